@@ -1,0 +1,39 @@
+import { once } from "node:events";
+import type { ServerResponse } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Answer } from "./flavour.ts";
+import type { Protocol, Turn } from "./protocol.ts";
+import type { Reply } from "./types.ts";
+
+export function send(response: ServerResponse, { status, body, headers }: Answer): void {
+  const isText = typeof body === "string";
+  response.setHeader("content-type", isText ? "text/plain" : "application/json");
+  response.writeHead(status, headers).end(isText ? body : JSON.stringify(body));
+}
+
+/** Writes all of a turn that its script lets through. Rejects when `left` aborts. */
+export async function deliver(
+  response: ServerResponse,
+  protocol: Protocol,
+  turn: Turn,
+  reply: Reply,
+  left: AbortSignal,
+): Promise<void> {
+  const { stream } = turn.prompt;
+  response.writeHead(200, { "content-type": stream ? protocol.contentType : "application/json" }).flushHeaders();
+  if (reply.end === "empty") return void response.end();
+
+  const { content, ending } = stream
+    ? protocol.stream(turn)
+    : { content: [], ending: [JSON.stringify(protocol.whole(turn))] };
+  // Unpaced, an endless reply would be in the socket's buffer before the client could leave.
+  const delay = reply.chunkDelayMs ?? (reply.endless ? 1 : 0);
+  for (const frame of content) {
+    if (!response.write(frame)) await once(response, "drain", { signal: left });
+    if (delay > 0) await sleep(delay, undefined, { signal: left });
+  }
+
+  if (reply.end === "hang") return;
+  if (reply.end === "break") return void response.socket?.destroySoon();
+  response.end((reply.end === "no-done" ? ending.slice(0, -1) : ending).join(""));
+}

@@ -1,0 +1,25 @@
+import { join } from "node:path";
+import { condaProgram } from "../../../scripts/toolchain/conda.mjs";
+import { type LiveServer, LOOPBACK, startServerProcess } from "./server-process.ts";
+import { MODEL_NAME, modelGguf } from "./weights.ts";
+
+interface LlamaServerOptions {
+  contextWindow: number;
+  extraArgs?: string[];
+}
+
+/** A real llama.cpp server on CPU, with its model loaded. */
+export async function startLlamaServer({ contextWindow, extraArgs = [] }: LlamaServerOptions): Promise<LiveServer> {
+  const program = await condaProgram("llama.cpp=*=cpu*", "llama-server");
+  const gguf = await modelGguf();
+  const { url, stop } = await startServerProcess(program, "/health", (port) => ({
+    args: [
+      ["--host", LOOPBACK, "--port", String(port), "--offline"],
+      ["--model", gguf, "--alias", MODEL_NAME, "--ctx-size", String(contextWindow)],
+      // The model's own template leaves tools out of the prompt.
+      ["--jinja", "--chat-template-file", join(import.meta.dirname, "chatml-tools.jinja")],
+      extraArgs,
+    ].flat(),
+  }));
+  return { url, model: MODEL_NAME, stop };
+}

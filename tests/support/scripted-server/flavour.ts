@@ -15,11 +15,16 @@ export interface Answer {
   headers?: Record<string, string>;
 }
 
+/** JSON lines that report on slow work. */
+export interface Progress {
+  lines: Iterable<string>;
+}
+
 /** One kind of server: what it speaks, what it says of itself, and how it refuses. */
 export interface Flavour {
   protocols: Protocol[];
   /** Keyed by "METHOD /path". A route that returns nothing leaves the request to the protocols. */
-  routes: Record<string, (hit: Hit) => Answer | undefined>;
+  routes: Record<string, (hit: Hit) => Answer | Progress | undefined>;
   error(status: number, message: string, hit: Hit): Answer;
   wrongKey(hit: Hit): Answer;
   unknownModel(model: string, hit: Hit): Answer;

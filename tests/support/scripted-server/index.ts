@@ -3,19 +3,21 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { type AddressInfo, isIPv6 } from "node:net";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
-import type { Flavour, Settings } from "./flavour.ts";
+import { anthropic } from "./flavours/anthropic.ts";
+import { google } from "./flavours/google.ts";
 import { llamacpp } from "./flavours/llamacpp.ts";
 import { lmstudio } from "./flavours/lmstudio.ts";
+import { ollama } from "./flavours/ollama.ts";
 import { openai } from "./flavours/openai.ts";
 import { vllm } from "./flavours/vllm.ts";
 import { createModel } from "./model.ts";
 import { jsonOrText } from "./protocol.ts";
-import type { FlavourName, Hit, RecordedRequest, ScriptedServer, ScriptedServerOptions } from "./types.ts";
-import { send } from "./wire.ts";
+import type { Hit, RecordedRequest, ScriptedServer, ScriptedServerOptions } from "./types.ts";
+import { send, sendProgress } from "./wire.ts";
 
 export type { RecordedRequest, ReplayRule, Reply, ScriptedServer, ScriptedServerOptions } from "./types.ts";
 
-const flavours = { openai, llamacpp, lmstudio, vllm } as Record<FlavourName, (settings: Settings) => Flavour>;
+const flavours = { openai, llamacpp, ollama, lmstudio, vllm, anthropic, google };
 const jsonObject = z.record(z.string(), z.unknown()).catch({});
 
 /** A loopback model server that says what its script says, and otherwise behaves as the real one does. */
@@ -50,7 +52,7 @@ export async function startScriptedServer(options: ScriptedServerOptions = {}): 
       hit.body = jsonObject.parse(jsonOrText(await text(incoming)));
       const authorised = options.apiKey === undefined || keyOf(hit) === options.apiKey;
       const answer = authorised ? flavour.routes[`${method} ${hit.path}`]?.(hit) : undefined;
-      if (answer) return send(response, answer);
+      if (answer) return "lines" in answer ? await sendProgress(response, answer) : send(response, answer);
       const protocol = flavour.protocols.find(({ path }) => method === "POST" && path.test(hit.path));
       if (protocol) return await chat(protocol, { hit, response, receivedAt, authorised });
       send(response, authorised ? flavour.unknownPath(hit) : flavour.wrongKey(hit));

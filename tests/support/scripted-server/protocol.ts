@@ -62,6 +62,10 @@ export function dataFrame(data: unknown): string {
   return `data: ${JSON.stringify(data)}\n\n`;
 }
 
+export function jsonLine(data: unknown): string {
+  return `${JSON.stringify(data)}\n`;
+}
+
 export function eventFrame(type: string, fields: object): string {
   return `event: ${type}\n${dataFrame({ type, ...fields })}`;
 }

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 
-export type FlavourName = "openai" | "llamacpp" | "ollama" | "lmstudio" | "vllm" | "anthropic" | "google";
+type FlavourName = "openai" | "llamacpp" | "ollama" | "lmstudio" | "vllm" | "anthropic" | "google";
 export type ProtocolName = "openai-chat" | "openai-responses" | "anthropic" | "google" | "ollama";
 export type ReplayRule = "deepseek" | "kimi" | "strict-template" | "bound-thinking";
 
@@ -39,7 +39,7 @@ export interface Reply {
    * "no-done" ends cleanly without the protocol's last frame, such as `[DONE]`.
    */
   end?: "break" | "hang" | "empty" | "no-done";
-  /** Repeats after `text` until the client leaves, or `max_tokens` or the window is reached. */
+  /** Repeats after `text` until the client leaves. It ends with "length" by `max_tokens` or the window at the latest. */
   endless?: string;
   /** A string `body` is sent as it is. The default is an error in the flavour's form. */
   error?: { status: number; body?: unknown; headers?: Record<string, string> };
@@ -58,7 +58,7 @@ export interface Message {
   images: string[];
 }
 
-export interface Tool {
+interface Tool {
   name: string;
   description?: string;
   parameters?: unknown;
@@ -96,7 +96,7 @@ export interface RecordedRequest extends Conversation, Omit<Hit, "method"> {
   status: number;
   /** `performance.timeOrigin + performance.now()`, so it compares across processes. */
   receivedAt: number;
-  /** The client hung up before the answer ended. */
+  /** The client hung up before the answer ended. Read it before `close()`, which cuts open answers too. */
   closedEarly: boolean;
   closed: Promise<void>;
 }

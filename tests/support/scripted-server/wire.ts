@@ -1,14 +1,26 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Answer } from "./flavour.ts";
+import type { Answer, Progress } from "./flavour.ts";
 import type { Protocol, Turn } from "./protocol.ts";
 import type { Reply } from "./types.ts";
+
+const PROGRESS_INTERVAL_MS = 50;
 
 export function send(response: ServerResponse, { status, body, headers }: Answer): void {
   const isText = typeof body === "string";
   response.setHeader("content-type", isText ? "text/plain" : "application/json");
   response.writeHead(status, headers).end(isText ? body : JSON.stringify(body));
+}
+
+export async function sendProgress(response: ServerResponse, { lines }: Progress): Promise<void> {
+  response.writeHead(200, { "content-type": "application/x-ndjson" });
+  for (const line of lines) {
+    response.write(line);
+    await sleep(PROGRESS_INTERVAL_MS);
+    if (response.destroyed) return;
+  }
+  response.end();
 }
 
 /** Writes all of a turn that its script lets through. Rejects when `left` aborts. */

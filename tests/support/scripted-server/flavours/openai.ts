@@ -1,5 +1,6 @@
 import { type Answer, type Flavour, modelList, type Settings } from "../flavour.ts";
 import { openaiChat } from "../protocols/openai-chat.ts";
+import { openaiResponses } from "../protocols/openai-responses.ts";
 
 export function openaiError(status: number, message: string, code: string | null = null): Answer {
   const type = status >= 500 ? "server_error" : "invalid_request_error";
@@ -9,7 +10,10 @@ export function openaiError(status: number, message: string, code: string | null
 export function openai({ models, contextWindow }: Settings): Flavour {
   return {
     // OpenAI itself shows no reasoning on this route; the servers that copy it use DeepSeek's field.
-    protocols: [openaiChat({ reasoningField: "reasoning_content", reportsCache: true, reportsReasoning: true })],
+    protocols: [
+      openaiChat({ reasoningField: "reasoning_content", reportsCache: true, reportsReasoning: true }),
+      openaiResponses,
+    ],
     routes: { "GET /v1/models": () => modelList(models, { owned_by: "system" }) },
     error: (status, message) => openaiError(status, message),
     wrongKey: () => openaiError(401, "Incorrect API key provided.", "invalid_api_key"),

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { ApprovalAnswer } from "./approvals.ts";
+import { Inspection } from "./inspection.ts";
+import { Endpoint, ServerStatus } from "./models.ts";
+import { Problem } from "./problems.ts";
+import { SessionSettings } from "./settings.ts";
+import type { WindowEvent } from "./state.ts";
+import { ResultState } from "./transcript.ts";
+import { UsageGrouping, UsageRow } from "./usage.ts";
+
+/** Far above any window, so that only the window itself refuses a real prompt. */
+export const MAX_PROMPT_CHARS = 8_000_000;
+
+const Project = z.object({
+  path: z.string(),
+  name: z.string(),
+  /** Newest first. */
+  sessions: z.array(z.object({ file: z.string(), title: z.string(), modifiedAt: z.number() })),
+});
+export type Project = z.infer<typeof Project>;
+
+const none = z.void();
+const path = z.string().min(1).max(32_768);
+const url = Endpoint.shape.url;
+/** `key: null` keeps the key that is saved for this address. */
+const endpointWithKey = z.object({ endpoint: Endpoint, key: z.string().trim().max(8192).nullable() });
+
+/** What a window may ask of its worker. A command that fails rejects, and sets `problem` in the window's state. */
+export const COMMANDS = {
+  listProjects: { input: none, output: z.array(Project) },
+  /** Starts a new session in a folder. */
+  newSession: { input: z.object({ workspace: path }), output: none },
+  openSession: { input: z.object({ file: path }), output: none },
+  configure: { input: SessionSettings.partial(), output: none },
+
+  /** Resolves when the turn ends. `kept` is false when the prompt never entered the session: put it back. */
+  send: { input: z.object({ text: z.string().min(1).max(MAX_PROMPT_CHARS) }), output: z.object({ kept: z.boolean() }) },
+  /** Goes on with a turn that failed or was interrupted. */
+  retry: { input: none, output: none },
+  stop: { input: none, output: none },
+  answerApproval: { input: ApprovalAnswer, output: none },
+  dismissProblem: { input: none, output: none },
+
+  compact: { input: none, output: none },
+  inspect: { input: none, output: Inspection },
+  setResultState: { input: z.object({ key: z.string(), state: ResultState }), output: none },
+  /** The token price of a draft system prompt. */
+  countTokens: { input: z.object({ text: z.string().max(MAX_PROMPT_CHARS) }), output: z.number() },
+  usageHistory: { input: z.object({ by: UsageGrouping }), output: z.array(UsageRow) },
+  usageCsv: { input: none, output: z.string() },
+
+  /** Saved and found servers. With no model chosen yet, the first found one is chosen. */
+  listServers: { input: none, output: z.object({ servers: z.array(ServerStatus), keysPersist: z.boolean() }) },
+  /** Lists the models. Spends no tokens and saves nothing. */
+  testEndpoint: { input: endpointWithKey, output: ServerStatus },
+  /** Gives the address as it was normalised, or why it cannot be saved. */
+  saveEndpoint: { input: endpointWithKey, output: z.union([z.object({ url }), z.object({ problem: Problem })]) },
+  removeEndpoint: { input: z.object({ url }), output: none },
+  /** These two resolve when they end, with `null` on success or cancel. */
+  pullModel: { input: z.object({ url, model: z.string().trim().min(1).max(300) }), output: Problem.nullable() },
+  signIn: { input: z.object({ url }), output: Problem.nullable() },
+  cancelPull: { input: none, output: none },
+  cancelSignIn: { input: none, output: none },
+} as const;
+
+export type CommandName = keyof typeof COMMANDS;
+export type CommandInput<Name extends CommandName> = z.output<(typeof COMMANDS)[Name]["input"]>;
+export type CommandOutput<Name extends CommandName> = z.output<(typeof COMMANDS)[Name]["output"]>;
+
+/** The worker's side of the window's port. */
+export type Commands = { [Name in CommandName]: (input: CommandInput<Name>) => Promise<CommandOutput<Name>> };
+
+/** The window's side. */
+export interface WindowListener {
+  onEvents(events: WindowEvent[]): void;
+}

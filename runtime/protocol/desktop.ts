@@ -1,0 +1,24 @@
+import { z } from "zod";
+
+const none = z.void();
+
+/** What a window may ask of the main process. */
+export const DESKTOP_CALLS = {
+  /** Asks for a port to the worker; see `PORT_MESSAGE`. */
+  connect: { input: none, output: z.object({ demo: z.boolean() }) },
+  pickFolder: { input: none, output: z.string().nullable() },
+  newWindow: { input: none, output: none },
+  openExternal: { input: z.url({ protocol: /^(https?|mailto)$/ }), output: none },
+  copyText: { input: z.string(), output: none },
+  /** Asks where to save. False when the user cancels. */
+  saveTextFile: { input: z.object({ name: z.string().regex(/^[\w.-]+$/), text: z.string() }), output: z.boolean() },
+} as const;
+
+export type DesktopCall = keyof typeof DESKTOP_CALLS;
+
+/** `window.desktop` in the page. */
+export type Desktop = {
+  [Name in DesktopCall]: (
+    input: z.output<(typeof DESKTOP_CALLS)[Name]["input"]>,
+  ) => Promise<z.output<(typeof DESKTOP_CALLS)[Name]["output"]>>;
+};

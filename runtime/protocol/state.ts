@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { ApprovalRequest } from "./approvals.ts";
+import { PullProgress, ReasoningLevel } from "./models.ts";
+import { Problem } from "./problems.ts";
+import { SessionSettings } from "./settings.ts";
+import { TranscriptItem } from "./transcript.ts";
+import { RequestRecord, UsageTotals } from "./usage.ts";
+
+export const Run = z.object({
+  phase: z.enum(["connecting", "reading", "thinking", "writing", "tool", "compacting", "retrying"]),
+  startedAt: z.number(),
+  /** How much of the prompt the server has read, 0 to 1, where it tells. */
+  readProgress: z.number().nullable(),
+  /** Of the latest request. */
+  firstTokenMs: z.number().nullable(),
+  /** Of the whole run. An estimate while `estimated`, replaced when the server reports. */
+  outputTokens: z.number(),
+  tokensPerSecond: z.number().nullable(),
+  estimated: z.boolean(),
+  /** The last 40 speed samples, oldest first. */
+  speeds: z.array(z.number()),
+});
+export type Run = z.infer<typeof Run>;
+
+export const ContextUse = z.object({
+  used: z.number(),
+  /** False when `used` is the server's own count. */
+  estimated: z.boolean(),
+  limit: z.number(),
+  /** True when neither the server nor the user has named the window. */
+  limitAssumed: z.boolean(),
+  maxOutput: z.number(),
+});
+export type ContextUse = z.infer<typeof ContextUse>;
+
+export const SessionStats = z.object({
+  /** Replies and summary requests. */
+  totals: UsageTotals,
+  /** Listed apart, and no part of `totals`. */
+  prefill: UsageTotals,
+  messages: z.number(),
+  toolCalls: z.number(),
+  repairs: z.number(),
+  foldedResults: z.number(),
+  summaries: z.number(),
+  lastReply: RequestRecord.nullable(),
+});
+export type SessionStats = z.infer<typeof SessionStats>;
+
+export const WindowState = z.object({
+  workspace: z.string().nullable(),
+  sessionFile: z.string().nullable(),
+  settings: SessionSettings,
+  /** The chosen model's reasoning levels, and the one in force: the nearest to the setting. */
+  levels: z.array(ReasoningLevel),
+  level: ReasoningLevel.nullable(),
+  /** `null` until a folder is open and the model's server has answered. */
+  context: ContextUse.nullable(),
+  stats: SessionStats.nullable(),
+  run: Run.nullable(),
+  prefilling: z.boolean(),
+  approval: ApprovalRequest.nullable(),
+  pull: PullProgress.nullable(),
+  /** A sign-in that waits for the browser. */
+  signIn: z.object({ url: z.string() }).nullable(),
+  /** A failure that is no part of the transcript. The next prompt or `dismissProblem` clears it. */
+  problem: Problem.nullable(),
+});
+export type WindowState = z.infer<typeof WindowState>;
+
+export const WindowEvent = z.discriminatedUnion("type", [
+  /** The keys that changed. The first event on a port has them all. */
+  z.object({ type: z.literal("state"), state: WindowState.partial() }),
+  /** Replaces the transcript from index `from` on. */
+  z.object({ type: z.literal("items"), from: z.number(), items: z.array(TranscriptItem) }),
+  /** Appends to the text of the last item. */
+  z.object({ type: z.literal("delta"), text: z.string() }),
+]);
+export type WindowEvent = z.infer<typeof WindowEvent>;

@@ -1,0 +1,41 @@
+import type { ApprovalRequest } from "../protocol/approvals.ts";
+
+/** What a call would do, as the approval gate sees it. */
+export type Action =
+  | { kind: "read" }
+  | { kind: "write"; subject: string; diff: string | null }
+  | { kind: "other"; reason: Exclude<ApprovalRequest["reason"], "write">; subject: string; diff: string | null };
+
+export interface ToolRun {
+  signal: AbortSignal;
+  /** The most that the result may take of the window, by `estimateTokens`. */
+  maxTokens: number;
+  /** Takes the end of the output so far, to show while the tool runs. */
+  onOutput(text: string): void;
+}
+
+export interface ToolResult {
+  text: string;
+  isError?: boolean;
+  image?: { data: string; mimeType: string };
+  /** For the window and for compaction; never sent to the model. */
+  details?: {
+    diff?: string;
+    /** Relative to the workspace where it is inside it. */
+    changedFile?: string;
+    /** Where the whole of a shortened output is saved, such as `@output/3`. */
+    savedAs?: string;
+  };
+}
+
+/** Arguments are checked against `parameters` before `describe` or `run` sees them. */
+export interface Tool<Args = never> {
+  name: string;
+  description: string;
+  /** JSON Schema. Every request pays for each word of it. */
+  parameters: Record<string, unknown>;
+  /** Throws what `run` would throw, so that nobody is asked to approve a call that cannot work. */
+  describe(args: Args): Promise<Action>;
+  /** A thrown error's message goes to the model. */
+  run(args: Args, run: ToolRun): Promise<ToolResult>;
+}

@@ -20,7 +20,7 @@ export interface DigestMeasure {
 }
 
 const TRACES_DIR = join(import.meta.dirname, "digest-traces");
-const SETS = ["tuning"];
+const SETS = ["tuning", "held-out"];
 
 /** The planted facts and dead ends that the digest keeps of each set of traces, beside a baseline. */
 export function measureDigest(): DigestMeasure[] {

@@ -1,0 +1,34 @@
+import { estimateTokens } from "../context/tokens.ts";
+
+/** Error messages fit this, since `describe` throws them before a run's budget is known. */
+export const SMALLEST_BUDGET = 450;
+
+/** The largest count up to `most` whose rendering fits the budget, or 0. */
+export function largestFitting(most: number, maxTokens: number, render: (count: number) => string): number {
+  const fits = (count: number): boolean => estimateTokens(render(count)) <= maxTokens;
+  // Tried first, because the whole needs no note and so can be shorter than a part.
+  if (fits(most)) return most;
+  let [low, high] = [0, most - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+const MAX_LISTED_NAMES = 300;
+
+/** As many names as fit, one a line, then how many there are and the advice on reaching the rest. */
+export function listNames(names: string[], maxTokens: number, advice: string): string {
+  const render = (count: number): string => {
+    const note = count < names.length ? [`[First ${count} of ${names.length}. ${advice}]`] : [];
+    return [...names.slice(0, count), ...note].join("\n");
+  };
+  return render(largestFitting(Math.min(names.length, MAX_LISTED_NAMES), maxTokens, render));
+}
+
+export function formatSize(bytes: number): string {
+  if (bytes < 2 ** 10) return `${bytes} bytes`;
+  return bytes < 2 ** 20 ? `${Math.round(bytes / 2 ** 10)} KB` : `${Math.round(bytes / 2 ** 20)} MB`;
+}

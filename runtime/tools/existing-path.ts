@@ -1,0 +1,69 @@
+import type { Stats } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { basename, dirname, join, parse, posix } from "node:path";
+import type { Place } from "./places.ts";
+import { listFiles } from "./search/ripgrep.ts";
+
+const SEARCH_MS = 2000;
+
+export async function statIfPresent(path: string): Promise<Stats | null> {
+  return stat(path).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "ENOENT" || error.code === "ENOTDIR") return null;
+    throw error;
+  });
+}
+
+/** The error for a missing path names what the model probably meant. */
+export async function statExisting(place: Place): Promise<Stats> {
+  const stats = await statIfPresent(place.real);
+  if (stats) return stats;
+  if (place.zone === "savedOutput") throw new Error(`${place.shown} is not saved. Run the command again.`);
+  const guess = (await respell(place.real, place.shown)) ?? (await findElsewhere(place));
+  throw new Error(
+    `${place.shown} does not exist. ${guess ? `Did you mean ${guess}?` : "Use find or ls to locate it."}`,
+  );
+}
+
+/** Refuses pipes and devices too, since reading one may never end. */
+export async function statFile(place: Place): Promise<Stats> {
+  const stats = await statExisting(place);
+  if (stats.isDirectory()) throw new Error(`${place.shown} is a folder. Use ls to see its files.`);
+  if (!stats.isFile()) throw new Error(`${place.shown} is not a regular file.`);
+  return stats;
+}
+
+export async function statFolder(place: Place): Promise<Stats> {
+  const stats = await statExisting(place);
+  if (!stats.isDirectory()) throw new Error(`${place.shown} is a file, not a folder. Use read to see it.`);
+  return stats;
+}
+
+/** The path with each missing name replaced by the most similar one in its folder. */
+async function respell(real: string, shown: string): Promise<string | null> {
+  const correct = async (path: string, shownPath: string): Promise<[real: string, shown: string] | null> => {
+    if (await statIfPresent(path)) return [path, shownPath];
+    const folder = dirname(path) === path ? null : await correct(dirname(path), posix.dirname(shownPath));
+    const name = folder && (await similarName(basename(path), await readdir(folder[0]).catch(() => [])));
+    return folder && name ? [join(folder[0], name), posix.join(folder[1], name)] : null;
+  };
+  return (await correct(real, shown))?.[1] ?? null;
+}
+
+async function similarName(wanted: string, names: string[]): Promise<string | null> {
+  if (names.length === 0) return null;
+  const { closest, distance } = await import("fastest-levenshtein");
+  const simplify = (name: string): string => name.normalize("NFKC").toLowerCase().replace(/\s/g, "");
+  const bySimpleName = new Map(names.sort().map((name) => [simplify(name), name]));
+  const simple = simplify(wanted);
+  const best = closest(simple, [...bySimpleName.keys()]);
+  if (distance(simple, best) <= simple.length / 4) return bySimpleName.get(best) ?? null;
+  return names.find((name) => parse(name).name === parse(wanted).name) ?? null;
+}
+
+/** A file of the same name in another folder of the workspace. */
+async function findElsewhere({ real, shown, zone }: Place): Promise<string | undefined> {
+  if (zone !== "workspace") return undefined;
+  const workspace = real.slice(0, -shown.length);
+  const files = await listFiles(workspace, ["--files"], AbortSignal.timeout(SEARCH_MS)).catch(() => []);
+  return files.find((file) => posix.basename(file) === basename(real));
+}

@@ -1,0 +1,116 @@
+import { hash } from "node:crypto";
+import { statIfPresent } from "../existing-path.ts";
+import type { Place, Places } from "../places.ts";
+import type { Action, ToolResult } from "../tool.ts";
+import { MAX_DIFF_CHANGES } from "./align.ts";
+import { toLf } from "./line-ends.ts";
+import { saveFile } from "./save-file.ts";
+import { encodeChange, loadForChange, type TextFile } from "./text-file.ts";
+
+/** What edit or write wants done to one file. */
+export interface Change {
+  path: string;
+  /** The new text of the file, which is there. */
+  revise(file: TextFile, knowledge: Knowledge): Promise<string>;
+  /** The text of the file where it is not there. Without this, a missing file is an error. */
+  create?: string;
+}
+
+/** Whether the model has seen the file as it is now. */
+type Knowledge = "unread" | "stale" | "current";
+
+interface Plan {
+  bytes: Buffer;
+  diff: string | null;
+  outcome: "Created" | "Changed" | "Unchanged";
+  knowledge: Knowledge;
+}
+
+const MAX_DIFF_CHARACTERS = 2 ** 20;
+
+/** Names that Node would create on Windows, but that other programs then cannot open or delete. */
+const BAD_WINDOWS_NAME = /(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.[^/]*)?(\/|$)|[. ](\/|$)|[<>"|?*]|..:/i;
+
+/** The one way in which tools change files. It remembers what the model has read. */
+export class FileChanges {
+  readonly #places: Places;
+  readonly #seenHashes = new Map<string, string>();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(places: Places) {
+    this.#places = places;
+  }
+
+  noteRead(place: Place, bytes: Buffer): void {
+    this.#seenHashes.set(place.real, hash("sha256", bytes));
+  }
+
+  async describe(change: Change): Promise<Action> {
+    const place = await this.#locate(change.path);
+    const subject = place.shown;
+    if (place.zone === "workspace") {
+      const { diff } = await this.#plan(place, change);
+      const runsCodeLater = await this.#places.runsCodeLater(place);
+      return runsCodeLater
+        ? { kind: "other", reason: "runsCodeLater", subject, diff }
+        : { kind: "write", subject, diff };
+    }
+    // A failure is kept for the run: it would show the model lines of a file that the user has not yet allowed.
+    const plan = place.zone === "network" ? null : await this.#plan(place, change).catch(() => null);
+    return { kind: "other", reason: "outsideWorkspace", subject, diff: plan?.diff ?? null };
+  }
+
+  /** One at a time, so that two calls on one file cannot undo each other. */
+  apply(change: Change, signal: AbortSignal): Promise<ToolResult> {
+    const result = this.#queue.then(async () => {
+      const place = await this.#locate(change.path);
+      const { bytes, diff, outcome, knowledge } = await this.#plan(place, change);
+      if (outcome === "Unchanged") return { text: `${place.shown} already has this text. Nothing was changed.` };
+      signal.throwIfAborted();
+      await saveFile(place.real, bytes);
+      if (knowledge === "current") this.noteRead(place, bytes);
+      return { text: `${outcome} ${place.shown}.`, details: { changedFile: place.shown, diff: diff ?? undefined } };
+    });
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  async #locate(path: string): Promise<Place> {
+    if (/[\\/]$/.test(path)) throw new Error(`${path} names a folder. Give the path of a file.`);
+    const place = await this.#places.locate(path);
+    if (place.zone === "savedOutput") throw new Error(`${path} is a saved output, which cannot be changed.`);
+    return place;
+  }
+
+  async #plan(place: Place, { revise, create }: Change): Promise<Plan> {
+    if (create !== undefined && !(await statIfPresent(place.real))) {
+      if (process.platform === "win32" && BAD_WINDOWS_NAME.test(place.shown)) {
+        throw new Error(`Windows does not allow the name ${place.shown}. Choose another.`);
+      }
+      const diff = await unifiedDiff(place.shown, "", create);
+      return { bytes: Buffer.from(create), diff, outcome: "Created", knowledge: "current" };
+    }
+    const file = await loadForChange(place);
+    const knowledge = this.#knowledgeOf(place, file);
+    const text = await revise(file, knowledge);
+    const diff = await unifiedDiff(place.shown, file.text, text);
+    return { bytes: encodeChange(file, text), diff, outcome: text === file.text ? "Unchanged" : "Changed", knowledge };
+  }
+
+  #knowledgeOf(place: Place, file: TextFile): Knowledge {
+    const seen = this.#seenHashes.get(place.real);
+    if (file.text === "" || seen === hash("sha256", file.bytes)) return "current";
+    return seen ? "stale" : "unread";
+  }
+}
+
+/** Null where it would be too large to show. */
+async function unifiedDiff(name: string, before: string, after: string): Promise<string | null> {
+  const { formatPatch, structuredPatch, FILE_HEADERS_ONLY } = await import("diff");
+  const [oldText, newText] = [toLf(before), toLf(after)];
+  // With one side empty there is nothing to search for, so a long new file is cheap.
+  const maxEditLength = oldText && newText ? MAX_DIFF_CHANGES : Number.MAX_SAFE_INTEGER;
+  const patch = structuredPatch(name, name, oldText, newText, undefined, undefined, { context: 3, maxEditLength });
+  const diff = patch && formatPatch(patch, FILE_HEADERS_ONLY);
+  return diff && diff.length <= MAX_DIFF_CHARACTERS ? diff : null;
+}

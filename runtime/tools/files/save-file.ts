@@ -1,0 +1,59 @@
+import { randomUUID } from "node:crypto";
+import type { Stats } from "node:fs";
+import { access, chmod, chown, constants, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { statIfPresent } from "../existing-path.ts";
+
+/**
+ * Replaces a file atomically, keeping its mode and owner. Not write-file-atomic: that ignores a short write, so on
+ * a full disk it renames half a file into place.
+ */
+export async function saveFile(path: string, bytes: Buffer): Promise<void> {
+  const existing = await statIfPresent(path);
+  if (existing) await access(path, constants.W_OK);
+  else await mkdir(dirname(path), { recursive: true });
+
+  const temporary = join(dirname(path), `.kochab-${randomUUID()}.tmp`);
+  try {
+    await writeFile(temporary, bytes, { flag: "wx", mode: existing ? 0o600 : 0o666, flush: true });
+    if (!existing || (await canStandIn(temporary, existing))) return await renameWhenFree(temporary, path);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+  await overwriteInPlace(path, bytes);
+}
+
+/** A new file cannot take over hard links, nor an owner that this user may not give away. */
+async function canStandIn(path: string, { nlink, uid, gid, mode }: Stats): Promise<boolean> {
+  if (nlink > 1) return false;
+  try {
+    await chown(path, uid, gid);
+    await chmod(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** On Windows, a virus scanner or an indexer holds a fresh file open for a moment. */
+async function renameWhenFree(from: string, to: string, attemptsLeft = 10): Promise<void> {
+  await rename(from, to).catch(async (error: NodeJS.ErrnoException) => {
+    if (!["EPERM", "EACCES", "EBUSY"].includes(error.code ?? "")) throw error;
+    if (attemptsLeft === 0) throw new Error(`${to} is locked by another program. Nothing was changed.`);
+    await delay(100);
+    await renameWhenFree(from, to, attemptsLeft - 1);
+  });
+}
+
+/** Not atomic, but the file is never emptied first, and the temporary copy has shown that the disk has room. */
+async function overwriteInPlace(path: string, bytes: Buffer): Promise<void> {
+  const handle = await open(path, "r+");
+  try {
+    await handle.writeFile(bytes);
+    await handle.truncate(bytes.length);
+    await handle.sync();
+  } finally {
+    await handle.close();
+  }
+}

@@ -1,0 +1,44 @@
+import { clipToTokens } from "../context/tokens.ts";
+import { SMALLEST_BUDGET } from "./budget.ts";
+import { editTool } from "./edit.ts";
+import { FileChanges } from "./files/file-changes.ts";
+import { findTool } from "./find.ts";
+import { grepTool } from "./grep.ts";
+import { lsTool } from "./ls.ts";
+import { Places, type Roots } from "./places.ts";
+import { readTool } from "./read.ts";
+import { systemShell } from "./shell/dialects.ts";
+import { shellTool } from "./shell.ts";
+import type { Tool } from "./tool.ts";
+import { writeTool } from "./write.ts";
+
+/** The order is fixed, because it is part of the prompt prefix that the server caches. */
+export function createTools(roots: Roots): Tool[] {
+  const places = new Places(roots);
+  const changes = new FileChanges(places);
+  const tools: Tool[] = [
+    readTool(places, changes),
+    editTool(changes),
+    writeTool(changes),
+    grepTool(places),
+    findTool(places),
+    lsTool(places),
+    shellTool(systemShell(), roots.workspace, roots.outputs),
+  ];
+  return tools.map(withinBudget);
+}
+
+/** Each tool sizes its own answer. This catches the rest: a message that quotes an enormous argument. */
+function withinBudget(tool: Tool): Tool {
+  const rethrowClipped = (error: unknown): never => {
+    throw error instanceof Error ? new Error(clipToTokens(error.message, SMALLEST_BUDGET), { cause: error }) : error;
+  };
+  return {
+    ...tool,
+    describe: (args) => tool.describe(args).catch(rethrowClipped),
+    async run(args, run) {
+      const result = await tool.run(args, run).catch(rethrowClipped);
+      return { ...result, text: clipToTokens(result.text, run.maxTokens) };
+    },
+  };
+}

@@ -1,0 +1,149 @@
+import { join } from "node:path";
+import { canEncode, detectEncoding, LEGACY_ENCODINGS, loadEncoding } from "../files/encoding.ts";
+import { MAX_LOADED_BYTES, readStart } from "../files/file-start.ts";
+import { listFiles, ripgrep } from "./ripgrep.ts";
+
+export interface Query {
+  pattern: string;
+  isLiteral: boolean;
+  ignoreCase: boolean;
+}
+
+export interface Match {
+  file: string;
+  line: number;
+  text: string;
+}
+
+/** Few enough paths for a Windows command line. */
+const FILES_PER_SEARCH = 50;
+const EXCERPT_BYTES = 300;
+
+function queryFlags({ pattern, isLiteral, ignoreCase }: Query): string[] {
+  return [
+    "--crlf",
+    `--regexp=${pattern}`,
+    ...(isLiteral ? ["--fixed-strings"] : []),
+    ...(ignoreCase ? ["--ignore-case"] : []),
+  ];
+}
+
+/**
+ * The sorted files that may match, found by ripgrep on all cores. It reads UTF-8, and UTF-16 with a byte-order mark,
+ * so a pattern that is not ASCII takes a further pass for each other encoding that can hold it.
+ */
+export async function candidateFiles(folder: string, query: Query, signal: AbortSignal): Promise<string[]> {
+  const { pattern, isLiteral } = query;
+  const pass = (...flags: string[]): Promise<string[]> =>
+    listFiles(folder, ["--files-with-matches", ...queryFlags(query), ...flags], signal);
+
+  const beyondAscii = [...(pattern.match(/\P{ASCII}/gu) ?? [])];
+  if (beyondAscii.length === 0 && !/\\[pPuUx]/.test(pattern)) {
+    // `.` matches only valid UTF-8, so `a.*b` needs a bytewise twin to get across a GBK comment.
+    return !isLiteral && /\.|\[\^|\\[SWD]/.test(pattern) ? pass(`--regexp=(?-u:${pattern})`) : pass();
+  }
+  const files = await pass();
+  for (const name of LEGACY_ENCODINGS) {
+    const encoding = await loadEncoding(name);
+    const isPossible = beyondAscii.length === 0 || beyondAscii.some((character) => canEncode(encoding, character));
+    for (const file of isPossible ? await pass(`--encoding=${name}`) : []) files.push(file);
+  }
+  return [...new Set(files)].sort();
+}
+
+/** The first `most` matching lines of the files, in their order, each file being searched in its own encoding. */
+export async function firstMatches(
+  folder: string,
+  files: string[],
+  query: Query,
+  most: number,
+  signal: AbortSignal,
+): Promise<Match[]> {
+  const matches: Match[] = [];
+  for (let start = 0; start < files.length && matches.length < most; start += FILES_PER_SEARCH) {
+    const batch = files.slice(start, start + FILES_PER_SEARCH);
+    const found: Match[] = [];
+    for (const [encoding, group] of await groupByEncoding(folder, batch)) {
+      found.push(...(await search(folder, group, [...queryFlags(query), `--encoding=${encoding}`], most, signal)));
+    }
+    matches.push(...found.sort((a, b) => batch.indexOf(a.file) - batch.indexOf(b.file)));
+  }
+  return matches.slice(0, most);
+}
+
+/** Leaves out binary and unreadable files. */
+async function groupByEncoding(folder: string, files: string[]): Promise<Map<string, string[]>> {
+  const groups = new Map<string, string[]>();
+  for (const file of files) {
+    const start = await readStart(join(folder, file)).catch(() => null);
+    const encoding = start && (await detectEncoding(start.bytes));
+    if (!encoding) continue;
+    // Naming UTF-8 would make ripgrep transcode it, which is slower.
+    const name = encoding.name === "utf-8" ? "auto" : encoding.name;
+    groups.set(name, [...(groups.get(name) ?? []), file]);
+  }
+  return groups;
+}
+
+async function search(
+  folder: string,
+  files: string[],
+  flags: string[],
+  most: number,
+  signal: AbortSignal,
+): Promise<Match[]> {
+  const format = [
+    "--threads=1",
+    "--text",
+    "--with-filename",
+    "--line-number",
+    "--column",
+    `--max-columns=${MAX_LOADED_BYTES}`,
+  ];
+  // With its "./", a file named "-" is not taken for standard input.
+  const output = ripgrep(
+    folder,
+    [...format, `--max-count=${most}`, ...flags],
+    files.map((file) => `./${file}`),
+    signal,
+  );
+  const matches: Match[] = [];
+  for await (const record of records(output)) {
+    const pathEnd = record.indexOf(0);
+    const [position = "", line, column] =
+      record.toString("latin1", pathEnd + 1, pathEnd + 50).match(/^(\d+):(\d+):/) ?? [];
+    const text = excerpt(record.subarray(pathEnd + 1 + position.length), Number(column) - 1);
+    if (matches.push({ file: record.toString("utf8", "./".length, pathEnd), line: Number(line), text }) === most) break;
+  }
+  return matches;
+}
+
+/** Splits `path NUL text LF` records. A path may itself hold a line end. */
+async function* records(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let pending: Buffer[] = [];
+  for await (const chunk of chunks) {
+    pending.push(chunk);
+    if (!chunk.includes("\n")) continue;
+    let rest = Buffer.concat(pending);
+    while (recordEnd(rest) >= 0) {
+      const end = recordEnd(rest);
+      yield rest.subarray(0, end);
+      rest = rest.subarray(end + 1);
+    }
+    pending = [rest];
+  }
+}
+
+function recordEnd(bytes: Buffer): number {
+  const pathEnd = bytes.indexOf(0);
+  return pathEnd < 0 ? -1 : bytes.indexOf("\n", pathEnd);
+}
+
+/** The line, or for a long one the part around the match. */
+function excerpt(line: Buffer, matchOffset: number): string {
+  const start = Math.max(0, Math.min(matchOffset - EXCERPT_BYTES / 3, line.length - EXCERPT_BYTES));
+  const end = start + EXCERPT_BYTES;
+  let text = line.toString("utf8", start, end).replace(/\r$/, "");
+  if (start > 0) text = text.replace(/^\uFFFD*/, "…");
+  return end < line.length ? text.replace(/\uFFFD?$/, "…") : text;
+}

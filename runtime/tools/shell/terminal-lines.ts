@@ -1,0 +1,47 @@
+import { isUtf8 } from "node:buffer";
+import { stripVTControlCharacters } from "node:util";
+import { guessEncoding } from "../files/encoding.ts";
+
+/** Output with no line end is broken at this size, to bound memory. */
+const MAX_LINE_BYTES = 2 ** 20;
+
+export interface Lines {
+  complete: string[];
+  /** The line that is still being written, such as a progress bar. */
+  partial: string;
+}
+
+/** A program's output as a terminal would leave it: decoded, without colours, and with only the last of each redraw. */
+export async function* terminalLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<Lines> {
+  let pending = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    const bytes = Buffer.concat([pending, chunk]);
+    const end = bytes.lastIndexOf("\n") + 1 || (bytes.length > MAX_LINE_BYTES ? lastCharacterStart(bytes) : 0);
+    pending = bytes.subarray(end);
+    yield { complete: await decodeLines(bytes.subarray(0, end)), partial: clean(pending.subarray(-1000).toString()) };
+  }
+  yield { complete: await decodeLines(pending), partial: "" };
+}
+
+function lastCharacterStart(bytes: Buffer): number {
+  const start = bytes.findLastIndex((byte) => (byte & 0xc0) !== 0x80);
+  return start > 0 ? start : bytes.length;
+}
+
+/** Line by line where need be, because one command can mix UTF-8 with an older program's code page. */
+async function decodeLines(bytes: Buffer): Promise<string[]> {
+  if (bytes.length === 0) return [];
+  const split = (text: string): string[] => text.replace(/\n$/, "").split("\n");
+  if (isUtf8(bytes)) return split(bytes.toString()).map(clean);
+  const lines = split(bytes.toString("latin1")).map((line) => Buffer.from(line, "latin1"));
+  const legacy = await guessEncoding(Buffer.concat(lines.filter((line) => !isUtf8(line))));
+  return lines.map((line) => clean(isUtf8(line) ? line.toString() : legacy.decode(line)));
+}
+
+const CONTROL_CHARACTERS = /[^\P{Cc}\t]/gu;
+
+function clean(line: string): string {
+  if (line.search(CONTROL_CHARACTERS) < 0) return line;
+  const lastDrawn = stripVTControlCharacters(line).split("\r").findLast(Boolean) ?? "";
+  return lastDrawn.replace(CONTROL_CHARACTERS, "");
+}

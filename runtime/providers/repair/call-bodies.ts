@@ -1,6 +1,7 @@
 import { WRAPPER_KEYS } from "./arguments.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseLooseJson, takeKey, takeValueSource } from "./loose-json.ts";
+import { THINK_CLOSE } from "./think-tags.ts";
 import type { RawCall } from "./types.ts";
 
 /** A call whose name was read. Without `args`, the rest of it is incomplete or malformed. */
@@ -34,7 +35,8 @@ export function readEnvelopes(cursor: Cursor, isOffered?: (name: string) => bool
     if (draft.args === undefined) return drafts;
     cursor.skipSpace().takeAny([",", ";", "}"]);
   }
-  if (inArray) cursor.take("]");
+  const last = drafts.at(-1);
+  if (last && inArray && !cursor.take("]") && cursor.isAtEnd()) last.args = undefined;
   return drafts;
 }
 
@@ -120,6 +122,6 @@ function whatFollows(cursor: Cursor, tags: ParameterTags): "markup" | "callEndTh
   if (cursor.skipSpace().sees(tags.open)) return "markup";
   if (!cursor.take(tags.callClose)) return "text";
   cursor.skipSpace().takeAny(tags.sectionCloses);
-  const endsHere = cursor.skipSpace().isAtEnd() || (cursor.sees("<") && !cursor.sees(tags.close));
+  const endsHere = cursor.skipSpace().isAtEnd() || cursor.sees(THINK_CLOSE) || (cursor.sees("<") && !cursor.sees("</"));
   return endsHere ? "markup" : "callEndThenProse";
 }

@@ -1,7 +1,8 @@
 import { Cursor } from "./cursor.ts";
 import { HARMONY_ENDS, HARMONY_OPENS, readHarmonyHeader } from "./harmony.ts";
 import { CodeTracker, isMidSentence, LOOK_BACK, quotesCall } from "./quoting.ts";
-import { CALL_OPENS, readCalls, THINK_CLOSE, THINK_OPEN } from "./text-calls.ts";
+import { CALL_OPENS, readCalls } from "./text-calls.ts";
+import { THINK_CLOSE, THINK_OPEN } from "./think-tags.ts";
 import type { Channel, OfferedTool, RawCall } from "./types.ts";
 
 /** Where the scanners of a reply put what they find. */
@@ -23,7 +24,8 @@ interface FieldEnd {
 const LESS_THAN = 60;
 const BRACKET = 91;
 const MARKUP = [THINK_CLOSE, ...HARMONY_ENDS, ...CALL_OPENS];
-const MARKUP_PREFIXES = new Set(MARKUP.flatMap((tag) => [1, 2, 3].map((length) => tag.slice(0, length))));
+const PART_OF_MARKUP = new Set(MARKUP.flatMap((tag) => Array.from(tag, (_, length) => tag.slice(0, length))));
+const LONGEST_MARKUP = Math.max(...MARKUP.map((tag) => tag.length));
 /** Longer held text is parsed again only when it has grown by half, which keeps the total work linear. */
 const ALWAYS_RESCAN = 400;
 
@@ -52,34 +54,34 @@ export class FieldScanner {
 
   push(delta: string): void {
     this.held += delta;
-    if (this.held.length >= this.rescanAt) this.scan();
+    if (this.held.length < this.rescanAt) return;
+    this.held = this.scan(this.held);
+    this.rescanAt = this.held.length > ALWAYS_RESCAN ? this.held.length * 1.5 : 0;
   }
 
   finish(end: FieldEnd): void {
-    this.scan(end);
+    this.held = this.scan(this.held, end);
   }
 
-  private scan(end?: FieldEnd): void {
-    const text = this.held;
+  /** Gives the end of `text` that must still be held. */
+  private scan(text: string, end?: FieldEnd): string {
     let shown = 0;
     let proseUntil = 0;
     for (let at = 0; at < text.length; at++) {
       const char = text.charCodeAt(at);
-      const mayBeMarkup = (!this.code.next(char) && (char === LESS_THAN || char === BRACKET)) || this.atStart;
-      if (!mayBeMarkup || at < proseUntil || !(this.atStart || startsMarkup(text, at))) continue;
+      const mayOpenTag = !this.code.next(char) && (char === LESS_THAN || char === BRACKET) && at >= proseUntil;
+      if (!mayOpenTag && !this.atStart) continue;
+      // These two tests spare the "<" and "[" of ordinary text a parse.
+      const isPartial = text.length - at < LONGEST_MARKUP && PART_OF_MARKUP.has(text.slice(at));
+      if (!isPartial && !this.atStart && !startsMarkup(text, at)) continue;
 
       this.show(text.slice(shown, at));
       shown = at;
+      if (isPartial && !end && !isMidSentence(this.recent())) return text.slice(at);
       const cursor = new Cursor(text, at);
       const contentStart = this.atStart ? cursor.skipSpace().at : at;
       const accept = this.readTag(cursor) ?? this.readFinalCalls(cursor, end);
-      if (cursor.sawEnd && !end) {
-        this.held = text.slice(at);
-        this.rescanAt = this.held.length > ALWAYS_RESCAN ? this.held.length * 1.5 : 0;
-        // The held text will be scanned again, and at the start it may be more than a plain "<" or "[".
-        if (this.atStart) this.code = new CodeTracker();
-        return;
-      }
+      if (cursor.sawEnd && !end) return text.slice(at);
       if (accept) {
         accept();
         shown = cursor.at;
@@ -91,8 +93,7 @@ export class FieldScanner {
       }
     }
     this.show(text.slice(shown));
-    this.held = "";
-    this.rescanAt = 0;
+    return "";
   }
 
   private show(text: string): void {
@@ -167,9 +168,7 @@ export class FieldScanner {
   }
 }
 
-/** A quick test that spares most of the "<" and "[" in ordinary text a parse. */
 function startsMarkup(text: string, at: number): boolean {
-  if (!MARKUP_PREFIXES.has(text.slice(at, at + 3))) return false;
-  const cursor = new Cursor(text, at);
-  return MARKUP.some((tag) => cursor.sees(tag)) || cursor.sawEnd;
+  const second = text[at + 1];
+  return MARKUP.some((tag) => tag[1] === second && text.startsWith(tag, at));
 }

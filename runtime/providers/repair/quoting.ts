@@ -11,7 +11,7 @@ const EXAMPLE =
   /(?:\b(?:(?:for|an) example|for instance|e\.g\.|looks? like(?: this)?|such as|(?:format|syntax) is)|(?:^|\n)example|例如|比如|示例|格式如下|格式是)[:：,，]?\s*$/i;
 
 export function isMidSentence(before: string): boolean {
-  return MID_SENTENCE.test(before);
+  return MID_SENTENCE.test(before.slice(-12));
 }
 
 export function quotesCall(before: string): boolean {

@@ -1,12 +1,10 @@
 import type { Draft } from "./call-bodies.ts";
-import type { Cursor } from "./cursor.ts";
+import { Cursor } from "./cursor.ts";
 import { FAMILIES, type Family } from "./families.ts";
 import { HARMONY_ENDS } from "./harmony.ts";
 import { findTool } from "./names.ts";
+import { THINK_CLOSE } from "./think-tags.ts";
 import type { OfferedTool, RawCall } from "./types.ts";
-
-export const THINK_OPEN = "<think>";
-export const THINK_CLOSE = "</think>";
 
 const SECTIONS = FAMILIES.flatMap((family) => family.sections ?? []);
 const SECTION_OPENS = SECTIONS.map(([open]) => open);
@@ -35,6 +33,8 @@ export function readCalls(cursor: Cursor, context: Context): RawCall[] {
       if (found.length === 0) return [];
       calls.push(...found);
       awaitsSectionClose = inSection ? found.at(-1) : undefined;
+    } else if (context.cutOff && calls.length > 0 && isFragment(cursor, context)) {
+      cursor.skipToEnd();
     } else if (cursor.takeAny(SECTION_OPENS)) {
       inSection = true;
       awaitsSectionClose = undefined;
@@ -43,16 +43,17 @@ export function readCalls(cursor: Cursor, context: Context): RawCall[] {
       awaitsSectionClose = undefined;
     } else break;
   }
-  if (!context.cutOff || calls.length === 0) return calls;
-  if (isFragment(cursor)) cursor.skipToEnd();
   // What looked like the end of this call may have been text inside its last argument.
-  if (awaitsSectionClose) awaitsSectionClose.cutOff = true;
+  if (context.cutOff && awaitsSectionClose) awaitsSectionClose.cutOff = true;
   return calls;
 }
 
 /** Whether the rest is the start of some markup, cut off before it named a tool. */
-function isFragment(cursor: Cursor): boolean {
-  return cursor.sawEnd && /^[<[{][^\n]*\n?[^\n]*$/.test(cursor.text.slice(cursor.at));
+function isFragment({ text, at }: Cursor, context: Context): boolean {
+  const probe = new Cursor(text, at);
+  readNext(probe, context.startsAnswer ? FAMILIES : MARKED_FAMILIES, context);
+  probe.takeAny([...SECTION_OPENS, ...SECTION_CLOSES]);
+  return probe.sawEnd;
 }
 
 /** `undefined` if no call starts here; no calls if one starts but turns into prose. */

@@ -1,0 +1,2 @@
+export const THINK_OPEN = "<think>";
+export const THINK_CLOSE = "</think>";

@@ -217,6 +217,10 @@ describe("sloppy markup", () => {
     "<tool_call> is the tag that Qwen uses.",
   ])("%s stays text", (text) => expect(parse(text)).toEqual(unchanged(text)));
 
+  test("a bare call may follow a marked one, also at the output limit", () => {
+    expect(runs(parse(hermesRead + FORMS.Llama("read", READ.args), { cutOff: true }))).toEqual([READ, READ]);
+  });
+
   test("two calls share a section or an array", () => {
     const invoke = '<invoke name="read"><parameter name="path">a.txt</parameter></invoke>';
     const envelope = json({ name: "read", arguments: READ.args });

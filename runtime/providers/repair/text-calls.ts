@@ -27,8 +27,7 @@ export function readCalls(cursor: Cursor, context: Context): RawCall[] {
   let inSection = false;
   let awaitsSectionClose: RawCall | undefined;
   while (!cursor.skipSpace().isAtEnd()) {
-    const families = context.startsAnswer && calls.length === 0 ? FAMILIES : MARKED_FAMILIES;
-    const found = readNext(cursor, families, context);
+    const found = readNext(cursor, context);
     if (found) {
       if (found.length === 0) return [];
       calls.push(...found);
@@ -51,15 +50,15 @@ export function readCalls(cursor: Cursor, context: Context): RawCall[] {
 /** Whether the rest is the start of some markup, cut off before it named a tool. */
 function isFragment({ text, at }: Cursor, context: Context): boolean {
   const probe = new Cursor(text, at);
-  readNext(probe, context.startsAnswer ? FAMILIES : MARKED_FAMILIES, context);
+  readNext(probe, context);
   probe.takeAny([...SECTION_OPENS, ...SECTION_CLOSES]);
   return probe.sawEnd;
 }
 
 /** `undefined` if no call starts here; no calls if one starts but turns into prose. */
-function readNext(cursor: Cursor, families: readonly Family[], context: Context): RawCall[] | undefined {
+function readNext(cursor: Cursor, context: Context): RawCall[] | undefined {
   const start = cursor.at;
-  for (const family of families) {
+  for (const family of context.startsAnswer ? FAMILIES : MARKED_FAMILIES) {
     if (!cursor.take(family.open)) continue;
     const drafts = family.read(cursor, (name) => findTool(name, context.tools) !== undefined);
     const last = drafts.pop();

@@ -1,0 +1,7 @@
+import type { Desktop } from "../../runtime/protocol/desktop.ts";
+
+declare global {
+  interface Window {
+    desktop: Desktop;
+  }
+}

@@ -1,0 +1,44 @@
+import { FlaskConical } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { folderName } from "../i18n/format.ts";
+import { Badge } from "../ui/badge.tsx";
+import { useWindow, type WindowStore } from "./window-store.ts";
+
+function firstPrompt({ items }: WindowStore): string | undefined {
+  return items.find((item) => item.kind === "user")?.text.slice(0, 200);
+}
+
+export function Header(): ReactNode {
+  const { t } = useTranslation();
+  const workspace = useWindow((store) => store.workspace);
+  const demo = useWindow((store) => store.demo);
+  const title = useWindow(firstPrompt) ?? t("sidebar.newSession");
+  const project = workspace && folderName(workspace);
+
+  return (
+    <header className="flex h-10 shrink-0 items-center gap-3 border-line border-b px-4">
+      <title>{project ? t("app.windowTitle", { project }) : t("app.name")}</title>
+      <h1 className="flex min-w-0 flex-1 gap-2">
+        {workspace ? (
+          <>
+            <span className="max-w-1/2 shrink-0 truncate text-muted" title={workspace}>
+              {project}
+            </span>
+            <span aria-hidden className="text-line-strong">
+              /
+            </span>
+            <span className="truncate font-medium">{title}</span>
+          </>
+        ) : (
+          <span className="text-muted">{t("app.noFolder")}</span>
+        )}
+      </h1>
+      {demo && (
+        <Badge tone="warning" icon={FlaskConical}>
+          {t("app.demo")}
+        </Badge>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,105 @@
+import { Menu } from "@base-ui/react/menu";
+import { Bot, Brain, Layers, MessageCircle } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import type { ReasoningLevel } from "../../../runtime/protocol/models.ts";
+import { MODES, ModeId } from "../../../runtime/protocol/modes.ts";
+import { useWindow, type WindowStore } from "../../app/window-store.ts";
+import { call } from "../../app/worker.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { MENU_LABEL, MenuButton, MenuChoice, MenuPopup } from "../../ui/menu.tsx";
+
+export function KindMenu(): ReactNode {
+  const { t } = useTranslation();
+  const chat = useWindow((store) => store.settings.chat);
+  return (
+    <Menu.Root>
+      <MenuButton
+        icon={chat ? MessageCircle : Bot}
+        label={t("composer.kind")}
+        value={t(chat ? "composer.chat" : "composer.agent")}
+      />
+      <MenuPopup className="w-max">
+        <Menu.RadioGroup value={chat} onValueChange={(chat: boolean) => call("configure", { chat })}>
+          <MenuChoice value={false} label={t("composer.agent")} hint={t("composer.agentHint")} />
+          <MenuChoice value={true} label={t("composer.chat")} hint={t("composer.chatHint")} />
+        </Menu.RadioGroup>
+      </MenuPopup>
+    </Menu.Root>
+  );
+}
+
+function suggestedLevel({ settings, levels }: WindowStore): ReasoningLevel | undefined {
+  return MODES[settings.mode].suggestsHighestLevel ? levels.at(-1) : undefined;
+}
+
+function setReasoning(reasoning: ReasoningLevel | null): void {
+  void call("configure", { reasoning });
+}
+
+export function ReasoningMenu(): ReactNode {
+  const { t } = useTranslation();
+  const levels = useWindow((store) => store.levels);
+  const level = useWindow((store) => store.level);
+  const suggested = useWindow(suggestedLevel);
+  return (
+    <Menu.Root>
+      <MenuButton
+        icon={Brain}
+        label={t("reasoning.label")}
+        value={level ? t(`reasoning.level.${level}`) : t("reasoning.auto")}
+      />
+      <MenuPopup className="w-56 overflow-y-auto">
+        <Menu.RadioGroup value={level} onValueChange={setReasoning}>
+          <Menu.GroupLabel className={MENU_LABEL}>{t("reasoning.label")}</Menu.GroupLabel>
+          <MenuChoice
+            value={null}
+            label={t("reasoning.auto")}
+            hint={t(levels.length > 0 ? "reasoning.autoHint" : "reasoning.unsupported")}
+          />
+          {levels.map((option) => (
+            <MenuChoice key={option} value={option} label={t(`reasoning.level.${option}`)}>
+              {option === suggested && <Badge tone="accent">{t("reasoning.suggested")}</Badge>}
+            </MenuChoice>
+          ))}
+        </Menu.RadioGroup>
+      </MenuPopup>
+    </Menu.Root>
+  );
+}
+
+export function ModeMenu(): ReactNode {
+  const { t } = useTranslation();
+  const mode = useWindow((store) => store.settings.mode);
+  return (
+    <Menu.Root>
+      <MenuButton icon={Layers} label={t("mode.label")} value={t(`mode.${mode}.name`)} />
+      <MenuPopup className="w-max overflow-y-auto">
+        <Menu.RadioGroup value={mode} onValueChange={(mode: ModeId) => call("configure", { mode })}>
+          <Menu.GroupLabel className={MENU_LABEL}>{t("mode.label")}</Menu.GroupLabel>
+          {ModeId.options.map((option) => (
+            <MenuChoice key={option} value={option} label={t(`mode.${option}.name`)} hint={t(`mode.${option}.hint`)} />
+          ))}
+        </Menu.RadioGroup>
+      </MenuPopup>
+    </Menu.Root>
+  );
+}
+
+/** A mode may suggest a level, but only the user changes it. */
+export function LevelSuggestion(): ReactNode {
+  const { t } = useTranslation();
+  const mode = useWindow((store) => store.settings.mode);
+  const current = useWindow((store) => store.level);
+  const suggested = useWindow(suggestedLevel);
+  if (!suggested || suggested === current) return null;
+  const level = t(`reasoning.level.${suggested}`);
+  return (
+    <p className="px-3 text-faint text-xs">
+      {t("mode.suggestion", { mode: t(`mode.${mode}.name`), level })}{" "}
+      <button type="button" className="rounded-xs text-accent hover:underline" onClick={() => setReasoning(suggested)}>
+        {t("mode.useLevel", { level })}
+      </button>
+    </p>
+  );
+}

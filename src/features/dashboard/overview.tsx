@@ -1,0 +1,170 @@
+import { clsx } from "clsx";
+import { type ReactNode, useEffect, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useWindow } from "../../app/window-store.ts";
+import {
+  formatCost,
+  formatCount,
+  formatElapsed,
+  formatLatency,
+  formatPercent,
+  formatSpeed,
+  MISSING,
+  markEstimate,
+} from "../../i18n/format.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { fullnessColor } from "../status/context-ring.tsx";
+import { Figures, Group } from "./figures.tsx";
+import { SpeedPlot } from "./speed-plot.tsx";
+
+export function Overview(): ReactNode {
+  return (
+    <div className="grid min-h-full @4xl:grid-cols-[1fr_1.8fr_1fr_1.1fr] grid-cols-[1fr_1.6fr] gap-px bg-line *:bg-surface *:px-4 *:py-3">
+      <Context />
+      <Session />
+      <LastReply />
+      <CurrentRun />
+    </div>
+  );
+}
+
+function Headline({ value, unit, children }: { value: string; unit: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="mb-2 flex h-8 items-center gap-3">
+      <p className="whitespace-nowrap">
+        <span className={clsx("font-semibold text-xl tracking-tight", value === MISSING && "font-normal text-faint")}>
+          {value}
+        </span>{" "}
+        <span className="text-muted text-xs">{unit}</span>
+      </p>
+      {children}
+    </div>
+  );
+}
+
+function Context(): ReactNode {
+  const { t } = useTranslation();
+  const context = useWindow((store) => store.context);
+  const stats = useWindow((store) => store.stats);
+  const { estimated = false, limitAssumed = false } = context ?? {};
+  const share = context && context.used / context.limit;
+  const remaining = context && Math.max(context.limit - context.used, 0);
+  return (
+    <Group title={t("overview.context")} aside={estimated && <Badge>{t("status.estimate")}</Badge>}>
+      <Headline value={markEstimate(formatPercent(share), estimated || limitAssumed)} unit={t("overview.full")}>
+        <div className="h-1.5 flex-1 overflow-hidden rounded-full bg-active">
+          <div
+            className={`h-full bg-current ${fullnessColor(share ?? 0)}`}
+            style={{ width: `${(share ?? 0) * 100}%` }}
+          />
+        </div>
+      </Headline>
+      <Figures
+        rows={[
+          [t("overview.used"), markEstimate(formatCount(context?.used), estimated)],
+          [
+            t(limitAssumed ? "overview.assumedLimit" : "overview.limit"),
+            markEstimate(formatCount(context?.limit), limitAssumed),
+          ],
+          [t("overview.remaining"), markEstimate(formatCount(remaining), estimated || limitAssumed)],
+          [t("overview.maxOutput"), formatCount(context?.maxOutput)],
+          [t("overview.folded"), formatCount(stats?.foldedResults)],
+          [t("overview.summaries"), formatCount(stats?.summaries)],
+        ]}
+      />
+    </Group>
+  );
+}
+
+function Session(): ReactNode {
+  const { t } = useTranslation();
+  const stats = useWindow((store) => store.stats);
+  const totals = stats?.totals;
+  return (
+    <Group title={t("overview.session")}>
+      <Headline value={formatCount(totals?.total)} unit={t("overview.tokens")} />
+      <div className="flex gap-6">
+        <Figures
+          rows={[
+            [t("usage.input"), formatCount(totals?.input)],
+            [t("usage.output"), formatCount(totals?.output)],
+            [t("usage.cacheRead"), formatCount(totals?.cacheRead)],
+            [t("usage.cacheWrite"), formatCount(totals?.cacheWrite)],
+            [t("usage.hitRate"), formatPercent(totals?.hitRate)],
+            [t("usage.cost"), formatCost(totals?.cost)],
+          ]}
+        />
+        <Figures
+          rows={[
+            [t("usage.requests"), formatCount(totals?.requests)],
+            [t("overview.messages"), formatCount(stats?.messages)],
+            [t("overview.toolCalls"), formatCount(stats?.toolCalls)],
+            [t("overview.repairs"), formatCount(stats?.repairs)],
+            [t("overview.prefills"), formatCount(stats?.prefill.requests)],
+            [t("overview.prefillInput"), formatCount(stats?.prefill.input)],
+          ]}
+        />
+      </div>
+    </Group>
+  );
+}
+
+function LastReply(): ReactNode {
+  const { t } = useTranslation();
+  const reply = useWindow((store) => store.stats?.lastReply);
+  return (
+    <Group title={t("overview.lastReply")}>
+      <Headline value={formatCount(reply?.usage.output)} unit={t("overview.outputTokens")} />
+      <Figures
+        rows={[
+          [t("overview.reasoning"), formatCount(reply?.usage.reasoning)],
+          [t("usage.input"), formatCount(reply?.usage.input)],
+          [t("usage.cacheRead"), formatCount(reply?.usage.cacheRead)],
+          [t("usage.cacheWrite"), formatCount(reply?.usage.cacheWrite)],
+          [t("overview.firstToken"), formatLatency(reply?.firstTokenMs)],
+          [t("usage.cost"), formatCost(reply?.cost)],
+        ]}
+      />
+    </Group>
+  );
+}
+
+/** Ticks only while there is a run to time. */
+function useElapsed(startedAt: number | undefined): string {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    if (startedAt === undefined) return;
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, [startedAt]);
+  return startedAt === undefined ? MISSING : formatElapsed(Math.max(now - startedAt, 0));
+}
+
+function CurrentRun(): ReactNode {
+  const { t } = useTranslation();
+  const run = useWindow((store) => store.run);
+  const level = useWindow((store) => store.level);
+  const speeds = useWindow((store) => store.lastSpeeds);
+  const elapsed = useElapsed(run?.startedAt);
+  const estimated = run?.estimated ?? false;
+  return (
+    <Group
+      title={t("overview.run")}
+      aside={run ? estimated && <Badge>{t("status.estimate")}</Badge> : t("status.phase.idle")}
+    >
+      <Headline value={markEstimate(formatSpeed(run?.tokensPerSecond), estimated)} unit={t("overview.speedUnit")}>
+        <SpeedPlot speeds={speeds} live={run !== null} />
+      </Headline>
+      <Figures
+        rows={[
+          [t("usage.output"), markEstimate(formatCount(run?.outputTokens), estimated)],
+          [t("overview.elapsed"), elapsed],
+          [t("overview.firstToken"), formatLatency(run?.firstTokenMs)],
+          [t("overview.promptRead"), formatPercent(run?.readProgress)],
+          [t("overview.compaction"), t(run?.phase === "compacting" ? "overview.compacting" : "overview.notCompacting")],
+          [t("overview.level"), level ? t(`reasoning.level.${level}`) : t("reasoning.auto")],
+        ]}
+      />
+    </Group>
+  );
+}

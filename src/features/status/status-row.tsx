@@ -1,0 +1,105 @@
+import { clsx } from "clsx";
+import { ChevronUp } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import type { Run } from "../../../runtime/protocol/state.ts";
+import { useWindow, type WindowStore } from "../../app/window-store.ts";
+import { formatCount, formatPercent, formatSpeed, MISSING, markEstimate } from "../../i18n/format.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { Spinner } from "../../ui/button.tsx";
+import { ProgressBar } from "../../ui/progress-bar.tsx";
+import { toggleDashboard, useDashboard } from "../dashboard/store.ts";
+import { ContextRing } from "./context-ring.tsx";
+
+export function StatusRow(): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <footer
+      aria-label={t("status.label")}
+      role="contentinfo"
+      className="flex h-9 shrink-0 items-center gap-4 whitespace-nowrap pr-3 text-muted text-xs tabular-nums"
+    >
+      <ContextButton />
+      <span className="flex-1" />
+      <Activity />
+      <Speed />
+    </footer>
+  );
+}
+
+function ContextButton(): ReactNode {
+  const { t } = useTranslation();
+  const context = useWindow((store) => store.context);
+  const open = useDashboard((store) => store.open);
+  const share = context ? context.used / context.limit : 0;
+  return (
+    <button
+      type="button"
+      aria-expanded={open}
+      onClick={toggleDashboard}
+      className="relative flex h-7 shrink-0 items-center gap-2 rounded-md px-2 hover:bg-hover hover:text-ink"
+    >
+      <span className="sr-only">{t("status.dashboard")}</span>
+      <ContextRing share={share} />
+      {context ? (
+        <>
+          <span className="font-medium text-ink">{formatPercent(share)}</span>
+          <span>
+            {markEstimate(formatCount(context.used), context.estimated)} /{" "}
+            {markEstimate(formatCount(context.limit), context.limitAssumed)}
+          </span>
+          {context.estimated && <Badge>{t("status.estimate")}</Badge>}
+          {context.limitAssumed && <Badge hint={t("status.assumedLimitHint")}>{t("status.assumedLimit")}</Badge>}
+        </>
+      ) : (
+        `${t("status.noContext")} ${MISSING}`
+      )}
+      <ChevronUp className={clsx("size-3 text-faint", open && "rotate-180")} />
+    </button>
+  );
+}
+
+type Phase = Run["phase"] | "restarting" | "approval" | "prefilling" | "idle";
+
+function phaseOf({ link, approval, run, prefilling }: WindowStore): Phase {
+  if (link === "restarting") return "restarting";
+  if (approval) return "approval";
+  return run?.phase ?? (prefilling ? "prefilling" : "idle");
+}
+
+function Activity(): ReactNode {
+  const { t } = useTranslation();
+  const phase = useWindow(phaseOf);
+  const progress = useWindow(({ run }) => (run?.phase === "reading" ? run.readProgress : null));
+  return (
+    <div className="flex min-w-0 items-center gap-2">
+      {phase !== "idle" && phase !== "approval" && <Spinner />}
+      <span
+        role="status"
+        className={clsx("truncate", phase === "approval" && "text-warning", phase === "idle" && "sr-only")}
+      >
+        {t(`status.phase.${phase}`)}
+      </span>
+      {progress !== null && (
+        <>
+          <ProgressBar label={t("status.phase.reading")} share={progress} className="w-16 shrink-0" />
+          {formatPercent(progress)}
+        </>
+      )}
+    </div>
+  );
+}
+
+function Speed(): ReactNode {
+  const { t } = useTranslation();
+  const run = useWindow((store) => store.run);
+  const lastReply = useWindow((store) => store.stats?.lastReply);
+  if (!run) return lastReply && <span>{t("status.lastSpeed", { speed: formatSpeed(lastReply.tokensPerSecond) })}</span>;
+  if (run.tokensPerSecond === null) return null;
+  return (
+    <span className="flex items-center gap-2">
+      {t("status.speed", { speed: markEstimate(formatSpeed(run.tokensPerSecond), run.estimated) })}
+      {run.estimated && <Badge>{t("status.estimate")}</Badge>}
+    </span>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { CopyButton } from "../../ui/copy-button.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Markdown } from "../markdown/markdown.tsx";
+import { RepairMark } from "./repair-mark.tsx";
+import type { ItemOf } from "./rows.ts";
+import { useDisclosure } from "./store.ts";
+
+const PREVIEW = { chars: 1200, lines: 12 };
+
+export function Prompt({ item: { id, text } }: { item: ItemOf<"user"> }): ReactNode {
+  const { t } = useTranslation();
+  const disclosure = useDisclosure(id, false);
+  const preview = text.slice(0, PREVIEW.chars).split("\n", PREVIEW.lines).join("\n");
+  const isLong = preview.length < text.trimEnd().length;
+  return (
+    <article
+      aria-label={t("transcript.you")}
+      className="mt-4 mb-2 ml-auto w-fit max-w-[85%] rounded-xl bg-active px-3.5 py-2"
+    >
+      <p className="verbatim text-base">{isLong && !disclosure.open ? `${preview}…` : text}</p>
+      {isLong && (
+        <Disclosure {...disclosure}>{t(disclosure.open ? "transcript.showLess" : "transcript.showAll")}</Disclosure>
+      )}
+    </article>
+  );
+}
+
+export function ModelText({ item, live }: { item: ItemOf<"text">; live: boolean }): ReactNode {
+  const { t } = useTranslation();
+  const isAnswer = item.role === "answer";
+  return (
+    <article aria-label={isAnswer ? t("transcript.answer") : undefined} className="group py-0.5">
+      <Markdown text={item.text} streaming={live && item.role === "pending"} />
+      <div className="mt-1 flex items-center gap-2 empty:hidden">
+        <RepairMark repairs={item.repairs} />
+        {isAnswer && (
+          <span className="opacity-0 first:-ml-1 focus-within:opacity-100 group-hover:opacity-100">
+            <CopyButton text={item.text} label={t("transcript.copyAnswer")} />
+          </span>
+        )}
+      </div>
+    </article>
+  );
+}

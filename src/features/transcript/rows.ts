@@ -1,0 +1,61 @@
+import type { TranscriptItem } from "../../../runtime/protocol/transcript.ts";
+
+/** Stands for what a silent mode hides of one turn. */
+export interface StepsRow {
+  kind: "steps";
+  id: string;
+  /** The tool calls. Progress talk belongs to the call that follows it. */
+  count: number;
+}
+
+export type Row = TranscriptItem | StepsRow | { kind: "unfinished"; id: string };
+
+export type ItemOf<Kind extends TranscriptItem["kind"]> = Extract<TranscriptItem, { kind: Kind }>;
+
+interface View {
+  silent: boolean;
+  running: boolean;
+  /** The steps rows that are open, by id. */
+  revealed: Record<string, boolean>;
+}
+
+function isStep(item: TranscriptItem): boolean {
+  return item.kind === "tool" || (item.kind === "text" && item.role !== "answer");
+}
+
+/** These may follow a turn without being a part of it. */
+const ASIDES: TranscriptItem["kind"][] = ["digest", "folded", "summary", "windowAdopted"];
+
+/** How the last turn ended, or where it stands. */
+export function lastOfTurn(items: readonly TranscriptItem[]): TranscriptItem | undefined {
+  return items.findLast(({ kind }) => !ASIDES.includes(kind));
+}
+
+function isUnfinished(items: readonly TranscriptItem[]): boolean {
+  const last = lastOfTurn(items);
+  if (!last || last.kind === "stopped" || last.kind === "problem") return false;
+  return !(last.kind === "text" && last.role === "answer");
+}
+
+export function buildRows(items: readonly TranscriptItem[], { silent, running, revealed }: View): Row[] {
+  const rows: Row[] = [];
+  let turn = "";
+  let steps: StepsRow | undefined;
+  for (const item of items) {
+    if (item.kind === "user") {
+      turn = item.id;
+      steps = undefined;
+    }
+    if (silent && isStep(item)) {
+      if (!steps) {
+        steps = { kind: "steps", id: `steps:${turn}`, count: 0 };
+        rows.push(steps);
+      }
+      if (item.kind === "tool") steps.count++;
+      if (!revealed[steps.id]) continue;
+    }
+    rows.push(item);
+  }
+  if (!running && isUnfinished(items)) rows.push({ kind: "unfinished", id: "unfinished" });
+  return rows;
+}

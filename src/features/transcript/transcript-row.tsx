@@ -1,0 +1,89 @@
+import { CircleStop, CornerDownRight, FoldVertical, RotateCw, Ruler } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { call } from "../../app/worker.ts";
+import { formatCount } from "../../i18n/format.ts";
+import { Button } from "../../ui/button.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { NextStep } from "../problems/next-step.tsx";
+import { problemText } from "../problems/problem-text.ts";
+import { Digest, Note, Steps, Summary, Thinking } from "./asides.tsx";
+import { ModelText, Prompt } from "./messages.tsx";
+import type { Row } from "./rows.ts";
+import { ToolCard } from "./tool-card.tsx";
+
+interface RowProps {
+  row: Row;
+  /** Nothing of its turn, or of a later one, follows it. */
+  last: boolean;
+  /** It may still grow. */
+  live: boolean;
+}
+
+export const TranscriptRow = memo(function TranscriptRow(props: RowProps): ReactNode {
+  return (
+    <div className="column py-1">
+      <RowContent {...props} />
+    </div>
+  );
+});
+
+function RowContent({ row, last, live }: RowProps): ReactNode {
+  const { t } = useTranslation();
+  switch (row.kind) {
+    case "user":
+      return <Prompt item={row} />;
+    case "text":
+      return <ModelText item={row} live={live} />;
+    case "thinking":
+      return <Thinking item={row} live={live} />;
+    case "tool":
+      return <ToolCard item={row} />;
+    case "steps":
+      return <Steps row={row} />;
+    case "digest":
+      return <Digest text={row.text} />;
+    case "summary":
+      return <Summary item={row} />;
+    case "folded":
+      return (
+        <Note icon={FoldVertical}>
+          {t("transcript.folded", { count: row.count, tokens: formatCount(row.tokensSaved) })}
+        </Note>
+      );
+    case "nudge":
+      return <Note icon={CornerDownRight}>{t(`transcript.nudge.${row.nudge}`)}</Note>;
+    case "windowAdopted":
+      return <Note icon={Ruler}>{t("transcript.windowAdopted", { tokens: formatCount(row.contextWindow) })}</Note>;
+    case "stopped":
+      return <Note icon={CircleStop}>{t("transcript.stopped")}</Note>;
+    case "unfinished":
+      return (
+        <Notice tone="info" actions={<Retry />}>
+          {t("transcript.unfinished")}
+        </Notice>
+      );
+    case "problem": {
+      const actions = (
+        <>
+          <Retry />
+          <NextStep code={row.problem.code} />
+        </>
+      );
+      return (
+        <Notice tone="danger" actions={last && !live && actions}>
+          {problemText(t, row.problem)}
+        </Notice>
+      );
+    }
+  }
+}
+
+function Retry(): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <Button size="small" icon={RotateCw} onClick={() => call("retry")}>
+      {t("action.retry")}
+    </Button>
+  );
+}

@@ -1,0 +1,58 @@
+import { ArrowDown } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { useTranslation } from "react-i18next";
+import { Virtualizer } from "virtua";
+import { MODES } from "../../../runtime/protocol/modes.ts";
+import { useWindow } from "../../app/window-store.ts";
+import { useComposer } from "../composer/store.ts";
+import { buildRows, lastOfTurn } from "./rows.ts";
+import { useToggles } from "./store.ts";
+import { TranscriptRow } from "./transcript-row.tsx";
+import { useStickToBottom } from "./use-stick-to-bottom.ts";
+
+export function Transcript({ outgoing }: { outgoing: string | null }): ReactNode {
+  const { t } = useTranslation();
+  const items = useWindow((store) => store.items);
+  const silent = useWindow((store) => MODES[store.settings.mode].silent);
+  const sending = useComposer((store) => store.sent !== null);
+  const running = useWindow((store) => store.run !== null) || sending;
+  const revealed = useToggles();
+  const { scroller, following, follow } = useStickToBottom();
+
+  useEffect(() => {
+    if (sending) follow();
+  }, [sending, follow]);
+
+  const rows = buildRows(items, { silent, running, revealed });
+  if (outgoing !== null) rows.push({ kind: "user", id: "outgoing", text: outgoing });
+  const last = outgoing === null ? lastOfTurn(items) : undefined;
+
+  return (
+    <>
+      <section
+        ref={scroller}
+        aria-label={t("transcript.label")}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls only what has the focus
+        tabIndex={0}
+        className="absolute inset-0 overflow-y-auto outline-offset-[-2px] [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
+      >
+        <div className="pb-5">
+          <Virtualizer scrollRef={scroller} data={rows} bufferSize={600}>
+            {(row) => <TranscriptRow key={row.id} row={row} last={row === last} live={running && row === last} />}
+          </Virtualizer>
+        </div>
+      </section>
+      <div className="pointer-events-none absolute inset-x-3 bottom-0 h-4 bg-linear-to-t from-surface" />
+      {!following && (
+        <button
+          type="button"
+          aria-label={t("transcript.toLatest")}
+          onClick={follow}
+          className="absolute bottom-3 left-1/2 grid size-7 -translate-x-1/2 place-items-center rounded-full border border-line-strong bg-raised text-muted shadow-popup hover:text-ink"
+        >
+          <ArrowDown />
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,10 @@
+import "./app/zod-config.ts";
+import "./i18n/index.ts";
+import "./themes/index.css";
+import { createRoot } from "react-dom/client";
+import { App } from "./app/app.tsx";
+import { connectToWorker } from "./app/worker.ts";
+
+void connectToWorker();
+const root = document.getElementById("root");
+if (root) createRoot(root).render(<App />);

@@ -1,0 +1,109 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { _electron, type ElectronApplication, type Page } from "@playwright/test";
+import { repoRoot } from "../../scripts/toolchain/cache.mjs";
+import { electronExecutable } from "../../scripts/toolchain/electron.ts";
+
+export interface LaunchOptions {
+  /** Give an earlier launch's to reopen the app as it was left. Pi's folder and the home folder are inside it. */
+  dataDir?: string;
+  workspace?: string;
+  /** Adds to the environment. `KOCHAB_DISCOVERY` is empty unless it is given here, so no usual port is probed. */
+  env?: Record<string, string>;
+  /** A packaged app. By default, Electron on this checkout's build. */
+  executable?: string;
+}
+
+export interface App {
+  electronApp: ElectronApplication;
+  /** The first window. */
+  page: Page;
+  dataDir: string;
+  /** Uncaught errors and console errors of every window, CSP violations among them. */
+  errors: string[];
+  /** What the next folder or save dialogs answer. Until it is set, and with `null`, they are cancelled. */
+  answerDialogs(path: string | null): Promise<void>;
+  /** The addresses that the app has asked the system to open. None is really opened. */
+  openedUrls(): Promise<string[]>;
+  close(): Promise<void>;
+}
+
+/** What the stand-ins for the system's dialogs and browser keep, in the main process. */
+interface Stubs {
+  dialogAnswer: string | null;
+  openedUrls: string[];
+}
+
+/** What a program needs to start and to show a window. Keys, proxies and the user's own settings stay out. */
+const INHERITED =
+  /^(path|pathext|display|xauthority|wayland_display|xdg_runtime_dir|lang|systemroot|systemdrive|windir|comspec|programfiles|temp|tmp|tmpdir)$/i;
+
+let scratchRoot: string | undefined;
+
+/** A new empty folder that is deleted when this process ends. */
+export function scratchFolder(name: string): string {
+  if (!scratchRoot) {
+    const root = realpathSync.native(mkdtempSync(join(tmpdir(), "kochab-app-")));
+    process.once("exit", () => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+    scratchRoot = root;
+  }
+  const folder = join(mkdtempSync(join(scratchRoot, "s")), name);
+  mkdirSync(folder);
+  return folder;
+}
+
+export async function launchApp(options: LaunchOptions = {}): Promise<App> {
+  const { dataDir = scratchFolder("data"), workspace, env, executable } = options;
+  const home = join(dataDir, "home");
+  mkdirSync(home, { recursive: true });
+  const inherited = Object.entries(process.env).flatMap(([name, value]) =>
+    value !== undefined && INHERITED.test(name) ? [[name, value] as const] : [],
+  );
+
+  const electronApp = await _electron.launch({
+    executablePath: executable ?? (await electronExecutable()),
+    args: [
+      ...(executable ? [] : [repoRoot]),
+      // Chromium refuses to start its sandbox as root.
+      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+      ...(workspace ? [workspace] : []),
+    ],
+    env: {
+      ...Object.fromEntries(inherited),
+      HOME: home,
+      USERPROFILE: home,
+      KOCHAB_DATA_DIR: dataDir,
+      PI_CODING_AGENT_DIR: join(dataDir, "pi"),
+      KOCHAB_DISCOVERY: "",
+      ...env,
+    },
+  });
+
+  const errors: string[] = [];
+  electronApp.context().on("weberror", (error) => errors.push(String(error.error())));
+  electronApp.context().on("console", (message) => {
+    if (message.type() === "error") errors.push(message.text());
+  });
+
+  const stubs = await electronApp.evaluateHandle(({ dialog, shell }) => {
+    const stubs: Stubs = { dialogAnswer: null, openedUrls: [] };
+    dialog.showOpenDialog = async () => {
+      const path = stubs.dialogAnswer;
+      return { canceled: path === null, filePaths: path === null ? [] : [path] };
+    };
+    dialog.showSaveDialog = async () => ({ canceled: stubs.dialogAnswer === null, filePath: stubs.dialogAnswer ?? "" });
+    shell.openExternal = async (url) => void stubs.openedUrls.push(url);
+    return stubs;
+  });
+
+  return {
+    electronApp,
+    page: await electronApp.firstWindow(),
+    dataDir,
+    errors,
+    answerDialogs: (path) => stubs.evaluate((stubs, path) => void Object.assign(stubs, { dialogAnswer: path }), path),
+    openedUrls: () => stubs.evaluate(({ openedUrls }) => openedUrls),
+    close: () => electronApp.close(),
+  };
+}

@@ -38,6 +38,14 @@ export async function statFolder(place: Place): Promise<Stats> {
   return stats;
 }
 
+/** For a file that is to be made, together with any missing folders. */
+export async function requireFolderAbove(place: Place, path = dirname(place.real)): Promise<void> {
+  const stats = await statIfPresent(path);
+  if (!stats && dirname(path) !== path) return requireFolderAbove(place, dirname(path));
+  if (!stats?.isDirectory())
+    throw new Error(`${place.shown} cannot be made: ${basename(path) || path} is not a folder.`);
+}
+
 /** The path with each missing name replaced by the most similar one in its folder. */
 async function respell(real: string, shown: string): Promise<string | null> {
   const correct = async (path: string, shownPath: string): Promise<[real: string, shown: string] | null> => {

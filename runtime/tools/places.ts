@@ -38,7 +38,7 @@ export class Places {
 
     const absolute = isForeignShare(path) ? path : resolve(workspace, path.replace(/^~(?=$|[\\/])/, homedir));
     const real = await followLinks(absolute, isForeignShare);
-    if (isForeignShare(real)) return { real, shown: withSlashes(real), zone: "network" };
+    if (isForeignShare(real)) return { real: resolve(workspace, real), shown: withSlashes(real), zone: "network" };
     if (contains(workspace, real)) {
       return { real, shown: withSlashes(relative(workspace, real)) || ".", zone: "workspace" };
     }

@@ -16,7 +16,7 @@ export function shellTool(
 ): Tool<{ command: string; timeout?: number }> {
   return {
     name: shell.name,
-    description: shell.description,
+    description: `Run a ${shell.title} command in the project folder. No stdin; background jobs end with it.${shell.caveat}`,
     parameters: parameters(
       { command: { type: "string" } },
       { timeout: { type: "integer", description: `Seconds, default ${DEFAULT_TIMEOUT_SECONDS}` } },
@@ -31,15 +31,16 @@ export function shellTool(
       requireCommand(command);
       signal.throwIfAborted();
       const seconds = Math.min(timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS);
+      const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
       const output = new CommandOutput(outputs, onOutput);
       const ending = await runProcessTree(shell.launch(command), {
         cwd: workspace,
-        signal: AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(seconds * 1000))]),
+        signal: AbortSignal.any([signal, deadline]),
         consume: (stream) => output.consume(stream),
       });
-      const stopped = signal.aborted
-        ? "[Stopped by the user]"
-        : `[Timed out after ${seconds} s. Give a larger timeout if it needs longer.]`;
+      const stopped = deadline.aborted
+        ? `[Timed out after ${seconds} s. Give a larger timeout if it needs longer.]`
+        : "[Stopped by the user]";
       const notes = ending.exitCode === null ? [stopped] : endingNotes(ending);
       const { text, savedAs } = output.finish(notes, Math.min(maxTokens, MAX_OUTPUT_TOKENS));
       return { text, isError: ending.exitCode !== 0, ...(savedAs && { details: { savedAs } }) };

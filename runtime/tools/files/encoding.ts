@@ -17,16 +17,20 @@ const UTF8: Encoding = {
   decoder: () => new StringDecoder(),
 };
 
-/** By chardet's name for each. */
+/** By the detector's name for each, in lower case. More candidates would make its guesses on short text worse. */
 const LEGACY: Record<string, string> = {
-  GB18030: "gbk",
-  Big5: "big5",
-  Shift_JIS: "shift_jis",
-  "ISO-8859-1": "windows-1252",
+  gb18030: "gbk",
+  big5: "big5",
+  cp932: "shift_jis",
+  cp949: "euc-kr",
+  "windows-1250": "windows-1250",
+  "windows-1251": "windows-1251",
   "windows-1252": "windows-1252",
 };
 
-export const LEGACY_ENCODINGS = [...new Set(Object.values(LEGACY))];
+export const LEGACY_ENCODINGS = Object.values(LEGACY);
+
+const SAMPLE_BYTES = 8192;
 
 const BYTE_ORDER_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" };
 
@@ -49,10 +53,33 @@ export async function detectEncoding(bytes: Buffer): Promise<Encoding | null> {
   return mark || isUtf8(bytes) ? unicode : guessEncoding(bytes);
 }
 
+/** For text that is not valid UTF-8. */
 export async function guessEncoding(bytes: Buffer): Promise<Encoding> {
-  const { analyse } = await import("chardet");
-  const best = analyse(bytes.subarray(0, 65536)).find(({ name }) => name in LEGACY);
-  return loadEncoding(LEGACY[best?.name ?? ""] ?? "windows-1252");
+  const sample = linesBeyondAscii(bytes);
+  const asUtf8 = sample.toString().match(/\P{ASCII}/gu) ?? [];
+  const isDamagedUtf8 = asUtf8.filter((character) => character === "\uFFFD").length < asUtf8.length / 4;
+  if (isDamagedUtf8) return UTF8;
+
+  const { detect } = await import("jschardet");
+  const { encoding } = detect(sample, { detectEncodings: Object.keys(LEGACY) });
+  const guess = await loadEncoding(LEGACY[encoding?.toLowerCase() ?? ""] ?? "windows-1252");
+  // GB18030 extends GBK, but programs that expect GBK cannot read its codes, so only a file that has some gets more.
+  const isExtended = guess.name === "gbk" && !canEncode(guess, guess.decode(sample).replaceAll("\uFFFD", ""));
+  return isExtended ? loadEncoding("gb18030") : guess;
+}
+
+/** Given a whole source file, a detector hears only the English of its code, and misses a few Chinese comments. */
+function linesBeyondAscii(bytes: Buffer): Buffer {
+  const text = bytes.toString("latin1");
+  let sample = "";
+  for (const { 0: rest, index } of text.matchAll(/[\x80-\xff].*/g)) {
+    sample += `${text
+      .slice(Math.max(0, index - 20), index)
+      .split("\n")
+      .at(-1)}${rest}\n`;
+    if (sample.length > SAMPLE_BYTES) break;
+  }
+  return Buffer.from(sample, "latin1");
 }
 
 export function canEncode(encoding: Encoding, text: string): boolean {

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { statIfPresent } from "../existing-path.ts";
+import { requireFolderAbove, statIfPresent } from "../existing-path.ts";
 import type { Place, Places } from "../places.ts";
 import type { Action, ToolResult } from "../tool.ts";
 import { MAX_DIFF_CHANGES } from "./align.ts";
@@ -84,6 +84,7 @@ export class FileChanges {
 
   async #plan(place: Place, { revise, create }: Change): Promise<Plan> {
     if (create !== undefined && !(await statIfPresent(place.real))) {
+      await requireFolderAbove(place);
       if (process.platform === "win32" && BAD_WINDOWS_NAME.test(place.shown)) {
         throw new Error(`Windows does not allow the name ${place.shown}. Choose another.`);
       }

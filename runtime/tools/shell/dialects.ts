@@ -10,7 +10,9 @@ export interface Launch {
 
 export interface Shell {
   name: string;
-  description: string;
+  title: string;
+  /** Syntax that models expect and that it lacks. */
+  caveat: string;
   launch(command: string): Launch;
 }
 
@@ -20,17 +22,18 @@ export function systemShell(): Shell {
 
 const bash: Shell = {
   name: "bash",
-  description: "Run a bash command in the project folder. No stdin.",
+  title: "bash",
+  caveat: "",
   launch: (command) => ({ program: "bash", args: ["-c", "--", command], env: commandEnvironment() }),
 };
 
 export function powerShell(program: string): Shell {
+  const isModern = basename(program).startsWith("pwsh");
   const flags = ["-NoLogo", "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass"];
   return {
     name: "powershell",
-    description: basename(program).startsWith("pwsh")
-      ? "Run a PowerShell 7 command in the project folder. No stdin."
-      : "Run a Windows PowerShell 5.1 command in the project folder. No stdin. No && or ||: write a; if ($?) { b }",
+    title: isModern ? "PowerShell 7" : "Windows PowerShell 5.1",
+    caveat: isModern ? "" : " No && or ||: write a; if ($?) { b }",
     launch: (command) => ({
       program,
       args: [...flags, "-Command", POWERSHELL_SCRIPT],

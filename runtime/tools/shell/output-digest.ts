@@ -1,6 +1,6 @@
 import { clipToTokens, estimateTokens } from "../../context/tokens.ts";
 import { largestFitting } from "../budget.ts";
-import { errorRank } from "./error-lines.ts";
+import { errorSign } from "./error-lines.ts";
 
 /** A line, and the identical lines that follow it. */
 interface Entry {
@@ -16,11 +16,14 @@ interface ErrorKind {
   examples: Entry[][];
 }
 
+/** The kinds that share a keyword. Each keyword has its own room, so that a flood of one cannot hide another. */
+type ErrorKinds = Map<string, ErrorKind>;
+
 const HEAD_LINES = 30;
 const TAIL_LINES = 50;
 const LINES_PER_ERROR = 5;
 const EXAMPLES_PER_KIND = 5;
-const KINDS_PER_RANK = 500;
+const KINDS_PER_KEYWORD = 100;
 /** The characters kept at each end of a long line. */
 const LINE_EDGE = 500;
 
@@ -29,8 +32,8 @@ export class OutputDigest {
   lineCount = 0;
   readonly #head: Entry[] = [];
   readonly #tail: Entry[] = [];
-  readonly #failures = new Map<string, ErrorKind>();
-  readonly #suspects = new Map<string, ErrorKind>();
+  readonly #failures = new Map<string, ErrorKinds>();
+  readonly #suspects = new Map<string, ErrorKinds>();
   #openExample: Entry[] | null = null;
   #lastLine: string | null = null;
 
@@ -87,12 +90,14 @@ export class OutputDigest {
   }
 
   #noteIfError(entry: Entry): void {
-    const rank = errorRank(entry.text);
-    if (rank === 0) return;
-    const kinds = rank === 2 ? this.#failures : this.#suspects;
+    const sign = errorSign(entry.text);
+    if (!sign) return;
+    const byKeyword = sign.isVerdict ? this.#failures : this.#suspects;
+    const kinds: ErrorKinds = byKeyword.get(sign.keyword) ?? new Map();
+    byKeyword.set(sign.keyword, kinds);
     const shape = entry.text.replace(/\b[\da-f]{7,}\b|\d+/g, "0");
     const kind = kinds.get(shape) ?? { count: 0, examples: [] };
-    if (kind.count === 0 && kinds.size >= KINDS_PER_RANK) return;
+    if (kind.count === 0 && kinds.size >= KINDS_PER_KEYWORD) return;
     if (kind.count++ === 0) kinds.set(structuredClone(shape), kind);
     if (kind.examples.length >= EXAMPLES_PER_KIND) return;
     this.#openExample = [detach(entry)];
@@ -107,8 +112,10 @@ function detach(entry: Entry): Entry {
 }
 
 /** Rare kinds first, since a line that recurs throughout is usually noise. Later errors get less of their context. */
-function errorEntries(kinds: Map<string, ErrorKind>): Entry[] {
-  const examples = [...kinds.values()]
+function errorEntries(byKeyword: Map<string, ErrorKinds>): Entry[] {
+  const examples = [...byKeyword.values()]
+    .sort((a, b) => a.size - b.size)
+    .flatMap((kinds) => [...kinds.values()])
     .sort((a, b) => a.count - b.count)
     .flatMap((kind) => kind.examples.map((entries, repeat) => ({ entries, repeat })))
     .sort((a, b) => a.repeat - b.repeat);

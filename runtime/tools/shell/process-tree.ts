@@ -70,8 +70,9 @@ function settlesWithin(promise: Promise<unknown>, milliseconds: number): Promise
 const SUPERVISOR = `
 ( (
   trap '' HUP INT TERM
+  watcher=$BASHPID
   read -r <&3
-  tree=$(ps -A -o pid= -o ppid= -o sess= | awk -v root=$$ -v watcher=$BASHPID '
+  tree=$(ps -A -o pid= -o ppid= -o sess= | awk -v root=$$ -v watcher=$watcher '
     { parent[$1] = $2; session[$1] = $3 }
     END { for (pid in parent) for (up = pid; up + 0 > 1 && up != watcher; up = parent[up])
       if (up == root || session[up] == root) { print pid; break } }')

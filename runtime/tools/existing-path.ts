@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, parse, posix } from "node:path";
+import { closest, distance } from "fastest-levenshtein";
 import type { Place } from "./places.ts";
 import { listFiles } from "./search/ripgrep.ts";
 
@@ -51,15 +52,14 @@ async function respell(real: string, shown: string): Promise<string | null> {
   const correct = async (path: string, shownPath: string): Promise<[real: string, shown: string] | null> => {
     if (await statIfPresent(path)) return [path, shownPath];
     const folder = dirname(path) === path ? null : await correct(dirname(path), posix.dirname(shownPath));
-    const name = folder && (await similarName(basename(path), await readdir(folder[0]).catch(() => [])));
+    const name = folder && similarName(basename(path), await readdir(folder[0]).catch(() => []));
     return folder && name ? [join(folder[0], name), posix.join(folder[1], name)] : null;
   };
   return (await correct(real, shown))?.[1] ?? null;
 }
 
-async function similarName(wanted: string, names: string[]): Promise<string | null> {
+function similarName(wanted: string, names: string[]): string | null {
   if (names.length === 0) return null;
-  const { closest, distance } = await import("fastest-levenshtein");
   const simplify = (name: string): string => name.normalize("NFKC").toLowerCase().replace(/\s/g, "");
   const bySimpleName = new Map(names.sort().map((name) => [simplify(name), name]));
   const simple = simplify(wanted);

@@ -1,6 +1,8 @@
 import { basename, dirname, posix } from "node:path";
 import { largestFitting } from "./budget.ts";
 import { statExisting, statFile } from "./existing-path.ts";
+import { detectEncoding } from "./files/encoding.ts";
+import { readStart } from "./files/file-start.ts";
 import { parameters } from "./parameters.ts";
 import type { Place, Places } from "./places.ts";
 import { globFilter } from "./search/glob.ts";
@@ -75,6 +77,8 @@ async function searchFolder(
 
 async function searchFile(place: Place, query: Query, signal: AbortSignal): Promise<Findings> {
   await statFile(place);
+  const { bytes } = await readStart(place.real);
+  if (!(await detectEncoding(bytes))) throw new Error(`${place.shown} is a binary file, which is not searched.`);
   const matches = await firstMatches(dirname(place.real), [basename(place.real)], query, MAX_MATCHES + 1, signal);
   return {
     lines: matches.map(({ line, text }) => `${place.shown}:${line}:${text}`),

@@ -67,7 +67,7 @@ function imageType({ bytes }: FileStart): string | undefined {
 function describeBinary(name: string, file: FileStart): ToolResult {
   const size = formatSize(file.size);
   const mimeType = imageType(file);
-  if (!mimeType) throw new Error(`${name} is a binary file (${size}), not text.`);
+  if (!mimeType) throw new Error(`${name} is a binary file (${size}): it holds NUL bytes.`);
   if (file.size > MAX_IMAGE_BYTES) throw new Error(`${name} is too large to show (${size}). Make a smaller copy.`);
   return { text: `[Image ${name}, ${size}]`, image: { data: file.bytes.toString("base64"), mimeType } };
 }

@@ -6,7 +6,7 @@ import { createTools } from "../../runtime/tools/index.ts";
 import { SavedOutputs } from "../../runtime/tools/saved-outputs.ts";
 import type { Action, Tool, ToolResult, ToolRun } from "../../runtime/tools/tool.ts";
 
-export interface ToolsWorkspace {
+interface ToolsWorkspace {
   /** Holds the workspace, and beside it `skills` (readable) and `outputs`. */
   root: string;
   workspace: string;

@@ -84,6 +84,7 @@ test("what is not text is named for what it is", async () => {
   const tools = toolsWorkspace({ "a.bin": Buffer.from([1, 0, 2]), "src/a": "" });
   truncateSync(tools.put("big.png", Buffer.from("89504e470d0a1a0a", "hex")), 2 ** 23);
   await expect(tools.run("read", { path: "a.bin" })).rejects.toThrow("a.bin is a binary file (3 bytes)");
+  await expect(tools.run("grep", { path: "a.bin", pattern: "a" })).rejects.toThrow("a.bin is a binary file");
   await expect(tools.run("read", { path: "big.png" })).rejects.toThrow("too large to show (8 MB)");
   await expect(tools.run("read", { path: "src" })).rejects.toThrow("is a folder");
 });

@@ -1,5 +1,5 @@
 /** Where an item of the new sequence comes from. */
-export interface Origin {
+interface Origin {
   /** The old item that it equals, or else the one that it replaces or follows. */
   index: number;
   isUnchanged: boolean;

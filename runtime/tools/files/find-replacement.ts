@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import { clipToTokens } from "../../context/tokens.ts";
 import { SMALLEST_BUDGET } from "../budget.ts";
 import { align } from "./align.ts";
@@ -16,7 +17,7 @@ export async function findReplacement(text: string, oldText: string, newText: st
 
   const replacement = (await matchPunctuation(text, oldText, newText)) ?? (await matchLines(text, oldText, newText));
   if (replacement) return replacement;
-  throw new Error(`oldText is not in the file. ${await nearestLines(text, oldText)}`);
+  throw new Error(`oldText is not in the file. ${nearestLines(text, oldText)}`);
 }
 
 /** Keeps every character at its offset. */
@@ -25,7 +26,7 @@ function plain(text: string): string {
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/[‐-―−]/g, "-")
-    .replace(/\p{Zs}/gu, " ");
+    .replace(/[^\P{Zs} ]/gu, " ");
 }
 
 function onlyMatch(text: string, wanted: string): number | undefined {
@@ -78,8 +79,7 @@ async function matchLines(text: string, oldText: string, newText: string): Promi
 }
 
 /** The stretch of the file that is most like `oldText`, judged by its three longest lines. */
-async function nearestLines(text: string, oldText: string): Promise<string> {
-  const { distance } = await import("fastest-levenshtein");
+function nearestLines(text: string, oldText: string): string {
   const gist = (line: string): string => line.trim().slice(0, 120);
   const likeness = (a: string, b: string): number => (a && b ? 1 - distance(a, b) / Math.max(a.length, b.length) : 0);
   const oldLines = oldText.trim().split("\n");

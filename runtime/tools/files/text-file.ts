@@ -25,7 +25,7 @@ export async function loadForChange(place: Place): Promise<TextFile> {
   }
   const { bytes } = await readStart(place.real);
   const encoding = await detectEncoding(bytes);
-  if (!encoding) throw new Error(`${name} is a binary file, not text.`);
+  if (!encoding) throw new Error(`${name} is a binary file: it holds NUL bytes.`);
   const decoded = encoding.decode(bytes);
   const mark = decoded.startsWith("\uFEFF") ? "\uFEFF" : "";
   return { name, bytes, encoding, mark, text: decoded.slice(mark.length) };

@@ -9,7 +9,7 @@ export interface Query {
   ignoreCase: boolean;
 }
 
-export interface Match {
+interface Match {
   file: string;
   line: number;
   text: string;

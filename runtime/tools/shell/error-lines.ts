@@ -13,7 +13,7 @@ const VERDICT =
 
 const STARTS_AS_FAILURE = /^\W*?(\w*(Error|Exception|error):|FAIL|ERROR|not ok|[✗✘✖×❌]|错误|錯誤)(?![处處])/;
 
-export interface ErrorSign {
+interface ErrorSign {
   /** The word that made the line suspect. */
   keyword: string;
   /** Whether it reports a failure, and does not just mention one. */

@@ -5,7 +5,7 @@ import { guessEncoding } from "../files/encoding.ts";
 /** Output with no line end is broken at this size, to bound memory. */
 const MAX_LINE_BYTES = 2 ** 20;
 
-export interface Lines {
+interface Lines {
   complete: string[];
   /** The line that is still being written, such as a progress bar. */
   partial: string;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ApprovalAnswer } from "./approvals.ts";
+import type { Handlers } from "./calls.ts";
 import { Inspection } from "./inspection.ts";
 import { Endpoint, ServerStatus } from "./models.ts";
 import { Problem } from "./problems.ts";
@@ -68,7 +69,7 @@ export type CommandInput<Name extends CommandName> = z.output<(typeof COMMANDS)[
 export type CommandOutput<Name extends CommandName> = z.output<(typeof COMMANDS)[Name]["output"]>;
 
 /** The worker's side of the window's port. */
-export type Commands = { [Name in CommandName]: (input: CommandInput<Name>) => Promise<CommandOutput<Name>> };
+export type Commands = Handlers<typeof COMMANDS>;
 
 /** The window's side. */
 export interface WindowListener {

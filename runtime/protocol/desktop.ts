@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Handlers } from "./calls.ts";
 
 const none = z.void();
 
@@ -17,8 +18,4 @@ export const DESKTOP_CALLS = {
 export type DesktopCall = keyof typeof DESKTOP_CALLS;
 
 /** `window.desktop` in the page. */
-export type Desktop = {
-  [Name in DesktopCall]: (
-    input: z.output<(typeof DESKTOP_CALLS)[Name]["input"]>,
-  ) => Promise<z.output<(typeof DESKTOP_CALLS)[Name]["output"]>>;
-};
+export type Desktop = Handlers<typeof DESKTOP_CALLS>;

@@ -8,6 +8,7 @@ export const PROBLEM_MESSAGES = {
   noModelsOnServer: "{{url}} has no models. Download or load one there, then try again.",
   badAddress: "“{{url}}” is not a server address. Use a form like http://localhost:8080, with any key given apart.",
   serverDown: "Nothing answers at {{url}} ({{detail}}). Start the server or correct the address.",
+  serverLoading: "{{url}} is still loading its model. Wait a moment, then try again.",
   wrongAddress: "{{url}} answers, but not as a model server ({{detail}}). Check the address and the protocol.",
   redirected: "{{url}} redirects to {{target}}. Nothing was sent there. If you trust it, use that address instead.",
   keyRejected: "{{url}} did not accept the API key ({{detail}}). Enter the right key, then try again.",
@@ -26,6 +27,7 @@ export const PROBLEM_MESSAGES = {
   promptCut:
     "The server read only {{read}} of about {{sent}} tokens, so the model did not see everything. Set this server's true context limit, or load the model with a larger window.",
   noAnswer: "The model ended its turn without an answer, even when asked again. Try again, or choose another model.",
+  unfinished: "The model announced a step and stopped without taking it, even when asked again. Tell it to go on.",
   outputLimit: "The answer was cut off at the output limit. Ask the model to go on, or lower the reasoning level.",
   toolLoop:
     "Stopped: the model repeated the same {{tool}} call with the same result. Give it a hint, or choose another model.",

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { DEFAULT_LOADED_WINDOW, type Dialect, describeModel, levelsOf, type ServedModel } from "./dialect.ts";
+
+const Listing = z.object({
+  models: z.array(
+    z.object({
+      key: z.string(),
+      type: z.string(),
+      max_context_length: z.number().optional(),
+      loaded_instances: z.array(z.object({ config: z.object({ context_length: z.number() }) })),
+      capabilities: z
+        .object({
+          vision: z.boolean().optional(),
+          trained_for_tool_use: z.boolean().optional(),
+          reasoning: z.object({ allowed_options: z.array(z.string()) }).nullish(),
+        })
+        .nullish(),
+    }),
+  ),
+});
+
+/** Before version 0.4. */
+const OldListing = z.object({
+  data: z.array(
+    z.object({ id: z.string(), type: z.string(), state: z.string(), loaded_context_length: z.number().optional() }),
+  ),
+});
+
+function describe({ key, loaded_instances, capabilities }: z.infer<typeof Listing>["models"][number]): ServedModel {
+  return describeModel(key, {
+    contextWindow: loaded_instances[0]?.config.context_length ?? null,
+    tools: capabilities?.trained_for_tool_use ?? null,
+    vision: capabilities?.vision ?? null,
+    thinking: Boolean(capabilities?.reasoning),
+    levels: levelsOf(capabilities?.reasoning?.allowed_options ?? []),
+  });
+}
+
+export const lmstudio: Dialect = {
+  name: "LM Studio",
+  ports: [1234],
+  protocol: "openai-chat",
+
+  async list(probe) {
+    const listing = await probe.get("/api/v1/models", Listing);
+    if (listing) return listing.models.filter(({ type }) => type === "llm").map(describe);
+    return (await probe.get("/api/v0/models", OldListing))?.data
+      .filter(({ type }) => type !== "embeddings")
+      .map(({ id, type, loaded_context_length = null }) =>
+        describeModel(id, { contextWindow: loaded_context_length, vision: type === "vlm" }),
+      );
+  },
+
+  async load(probe, modelId, wish) {
+    const model = (await probe.get("/api/v1/models", Listing))?.models.find(({ key }) => key === modelId);
+    if (!model) return;
+    const wanted = wish.contextWindow ?? DEFAULT_LOADED_WINDOW;
+    const context_length = Math.min(wanted, model.max_context_length ?? wanted);
+    await probe.post("/api/v1/models/load", { model: modelId, context_length }, z.unknown());
+  },
+
+  chatFields: (level) => (level ? { reasoning_effort: level === "off" ? "none" : level } : {}),
+};

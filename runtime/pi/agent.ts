@@ -1,0 +1,299 @@
+import {
+  type Api,
+  type AssistantMessage,
+  type AssistantMessageEventStream,
+  createAssistantMessageEventStream,
+  createProvider,
+  InMemoryCredentialStore,
+  lazyApi,
+  type Model,
+  type Tool as ToolDeclaration,
+} from "@earendil-works/pi-ai";
+import {
+  type AgentSession,
+  createAgentSession,
+  DefaultResourceLoader,
+  getAgentDir,
+  ModelRuntime,
+  type SessionManager,
+  SettingsManager,
+  type ToolDefinition,
+} from "@earendil-works/pi-coding-agent";
+import { type History, type HistoryMessage, textBlock } from "../context/history.ts";
+import { toProblem } from "../protocol/problems.ts";
+import type { Tool, ToolResult } from "../tools/tool.ts";
+import { Draft } from "./draft.ts";
+import { type AgentMessage, toHistory } from "./history.ts";
+import { failed } from "./reply.ts";
+import type { RequestHooks } from "./wire.ts";
+
+export interface ToolUse {
+  id: string;
+  name: string;
+  args: Record<string, unknown>;
+  signal: AbortSignal;
+}
+
+/** What Kochab decides in Pi's loop. */
+export interface LoopHooks {
+  reply(draft: Draft, signal: AbortSignal, hooks: RequestHooks): Promise<AssistantMessage>;
+  /** The reason to refuse a call, if any. */
+  gate(use: ToolUse): Promise<string | undefined>;
+  run(tool: Tool, use: ToolUse): Promise<ToolResult>;
+  /** A shorter text for an extension's result that is too large. */
+  bound(text: string): string | undefined;
+  /** After a reply and its tools: `undefined` lets the loop decide. */
+  afterStep(reply: AssistantMessage): "continue" | "end" | undefined;
+}
+
+export interface AgentOptions {
+  manager: SessionManager;
+  tools: readonly Tool[];
+  systemPrompt(): string;
+  /** The hooks of the turn that is running. */
+  turn(): LoopHooks;
+  onChange(): void;
+}
+
+const PROVIDER = "kochab";
+const RESUME = "kochab.resume";
+
+/** Kochab sends every request itself. Pi only needs to find a provider that wants no key. */
+const provider = createProvider({
+  id: PROVIDER,
+  auth: { apiKey: { name: "Kochab", resolve: async () => ({ auth: {} }) } },
+  models: [],
+  api: lazyApi(() => Promise.reject(new Error("Extensions cannot call this model directly"))),
+});
+
+function nominalModel(id: string): Model<Api> {
+  const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  return {
+    id,
+    name: id,
+    api: PROVIDER,
+    provider: PROVIDER,
+    baseUrl: "",
+    reasoning: false,
+    input: ["text"],
+    cost,
+    contextWindow: 0,
+    maxTokens: 0,
+  };
+}
+
+/** The user's Pi settings, read and never written. A project's own `.pi/` stays unloaded, for it can run code. */
+function settingsFor(workspace: string): SettingsManager {
+  const trust = { projectTrusted: false };
+  const own = SettingsManager.create(workspace, getAgentDir(), trust).getGlobalSettings();
+  // Kochab retries and compacts by itself: Pi's budgets and estimates are made for large windows and English.
+  const off = { compaction: { enabled: false }, retry: { enabled: false }, cacheWarming: "off" } as const;
+  return SettingsManager.inMemory({ ...own, ...off, defaultTools: undefined }, trust);
+}
+
+function toolDefinition(tool: Tool, turn: () => LoopHooks): ToolDefinition {
+  const { name, description, parameters } = tool;
+  return {
+    name,
+    label: name,
+    description,
+    parameters,
+    async execute(id, args, signal = new AbortController().signal) {
+      const { text, image, details, isError } = await turn().run(tool, {
+        id,
+        name,
+        args: args as ToolUse["args"],
+        signal,
+      });
+      return { content: [textBlock(text), ...(image ? [{ type: "image" as const, ...image }] : [])], details, isError };
+    },
+  };
+}
+
+async function loadResources(options: AgentOptions, settingsManager: SettingsManager): Promise<DefaultResourceLoader> {
+  const loader = new DefaultResourceLoader({
+    cwd: options.manager.getCwd(),
+    agentDir: getAgentDir(),
+    settingsManager,
+    noThemes: true,
+    // Inline extensions load last, so the gate sees the arguments as other extensions have left them.
+    extensionFactories: [
+      (pi) => {
+        pi.on(
+          "tool_call",
+          async ({ toolCallId: id, toolName: name, input }, { signal = new AbortController().signal }) => {
+            const reason = await options.turn().gate({ id, name, args: input as ToolUse["args"], signal });
+            return reason ? { block: true, reason } : undefined;
+          },
+        );
+        pi.on("tool_result", ({ toolName, content }) => {
+          if (options.tools.some(({ name }) => name === toolName)) return undefined;
+          const texts = content.flatMap((block) => (block.type === "text" ? block.text : []));
+          const bounded = options.turn().bound(texts.join("\n"));
+          return bounded
+            ? { content: [textBlock(bounded), ...content.filter(({ type }) => type !== "text")] }
+            : undefined;
+        });
+      },
+    ],
+  });
+  loader.getSystemPrompt = options.systemPrompt;
+  await loader.reload();
+  return loader;
+}
+
+/** Pi's agent loop on one session, with Kochab's requests, tools and gate in it. */
+export class PiAgent {
+  /** The reply that is streaming. */
+  draft: Draft | undefined;
+  readonly #session: AgentSession;
+  readonly #toolNames: string[];
+  readonly #throughExtensions: (messages: AgentMessage[]) => Promise<AgentMessage[]>;
+
+  static async open(options: AgentOptions): Promise<PiAgent> {
+    // Otherwise Pi would install missing packages and fetch catalogues, unasked.
+    process.env.PI_OFFLINE = "1";
+    const { manager, tools } = options;
+    const settingsManager = settingsFor(manager.getCwd());
+    const credentials = new InMemoryCredentialStore();
+    const modelRuntime = await ModelRuntime.create({ credentials, modelsPath: null, refreshOnCreate: false });
+    modelRuntime.registerNativeProvider(provider);
+    const { session } = await createAgentSession({
+      sessionManager: manager,
+      settingsManager,
+      modelRuntime,
+      model: nominalModel(PROVIDER),
+      resourceLoader: await loadResources(options, settingsManager),
+      noTools: "builtin",
+      customTools: tools.map((tool) => toolDefinition(tool, options.turn)),
+    });
+    await session.bindExtensions({});
+    return new PiAgent(session, options);
+  }
+
+  private constructor(session: AgentSession, { tools, turn, onChange }: AgentOptions) {
+    this.#session = session;
+    this.#toolNames = [...new Set([...tools.map(({ name }) => name), ...session.getActiveToolNames()])];
+    const { agent } = session;
+    const { finishTurn, missingToolError, transformContext } = agent;
+
+    // Making room changes the history, so extensions see it afterwards, in `historyToSend`.
+    this.#throughExtensions = async (messages) => (await transformContext?.(messages)) ?? messages;
+    agent.transformContext = undefined;
+    // In order, so that a test runs after the edit before it, and one approval waits at a time.
+    agent.toolExecution = "sequential";
+    agent.missingToolError = (call) => call.argumentsError ?? missingToolError?.(call);
+    agent.streamFunction = (model, _context, options) => this.#stream(model, turn(), options ?? {});
+    agent.finishTurn = async (step, signal) => {
+      const decision = await finishTurn?.(step, signal);
+      const action = signal?.aborted ? "end" : turn().afterStep(step.message);
+      return action ? { action } : (decision ?? undefined);
+    };
+    session.subscribe(({ type }) => {
+      if (type === "message_end") this.draft = undefined;
+      if (type !== "message_update") onChange();
+    });
+  }
+
+  #stream(
+    model: Model<Api>,
+    turn: LoopHooks,
+    options: RequestHooks & { signal?: AbortSignal },
+  ): AssistantMessageEventStream {
+    const { signal = new AbortController().signal, onPayload, onResponse, sessionId } = options;
+    const isWatched = this.#session.extensionRunner.hasHandlers("provider_stream_event");
+    const hooks = {
+      onPayload,
+      onResponse,
+      sessionId,
+      onProviderStreamEvent: isWatched ? options.onProviderStreamEvent : undefined,
+    };
+    const events = createAssistantMessageEventStream();
+    const draft = new Draft(model, (event) => events.push(event));
+    this.draft = draft;
+    events.push({ type: "start", partial: draft.message });
+    void turn
+      .reply(draft, signal, hooks)
+      .catch((error: unknown): AssistantMessage => {
+        const nothing = { ...draft.message, content: [] };
+        return signal.aborted ? { ...nothing, stopReason: "aborted" } : failed(nothing, toProblem(error));
+      })
+      .then((message) => {
+        const reason = message.stopReason;
+        if (reason === "error" || reason === "aborted") events.push({ type: "error", reason, error: message });
+        else events.push({ type: "done", reason: reason === "pending" ? "stop" : reason, message });
+      });
+    return events;
+  }
+
+  /** Every tool that could be offered, in their fixed order. */
+  get allTools(): ToolDeclaration[] {
+    return this.#toolNames.flatMap((name) => {
+      const tool = this.#session.getToolDefinition(name);
+      return tool ? { name, description: tool.description, parameters: tool.parameters } : [];
+    });
+  }
+
+  /** The system prompt and the tools of the next request. */
+  get frame(): { system: string; tools: ToolDeclaration[] } {
+    const tools = this.#session.agent.state.tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      parameters,
+    }));
+    return { system: this.#session.systemPrompt, tools };
+  }
+
+  get skillFolders(): string[] {
+    return this.#session.resourceLoader.getSkills().skills.map(({ baseDir }) => baseDir);
+  }
+
+  /** Also reads the system prompt again. */
+  configure(modelId: string, isOffered: (toolName: string) => boolean): void {
+    this.#session.agent.state.model = nominalModel(modelId);
+    // Pi puts a tool that comes back at the end, and the order is part of the cached prefix.
+    this.#session.setActiveToolsByName([]);
+    this.#session.setActiveToolsByName(this.#toolNames.filter(isOffered));
+  }
+
+  /** The messages since the last summary, each with the id of its entry in the session. */
+  history(): { id: string; message: HistoryMessage }[] {
+    return this.#session.sessionManager
+      .buildSessionProjection()
+      .entries.flatMap(({ sourceEntry: { id }, messages }) =>
+        messages.flatMap(toHistory).map((message) => ({ id, message })),
+      );
+  }
+
+  /** The history as extensions want it sent; `undefined` when none of them looks at it. */
+  async historyToSend(): Promise<History | undefined> {
+    const runner = this.#session.extensionRunner;
+    if (!runner.hasHandlers("context") && !runner.hasHandlers("context_with_system")) return undefined;
+    const { messages } = this.#session.sessionManager.buildSessionProjection();
+    return (await this.#throughExtensions(messages)).flatMap(toHistory);
+  }
+
+  prompt(text: string): Promise<void> {
+    return this.#session.prompt(text);
+  }
+
+  /** Goes on from where the last turn ended, with no new prompt. */
+  resume(): Promise<void> {
+    return this.#session.sendCustomMessage({ customType: RESUME, content: [], display: false }, { triggerTurn: true });
+  }
+
+  abort(): Promise<void> {
+    return this.#session.abort();
+  }
+
+  /** After the session's branch was changed from outside the loop. */
+  refresh(): void {
+    this.#session.refreshContext();
+  }
+
+  async dispose(): Promise<void> {
+    await this.#session.extensionRunner.emit({ type: "session_shutdown", reason: "quit" });
+    this.#session.dispose();
+    await this.#session.modelRuntime.dispose();
+  }
+}

@@ -1,0 +1,134 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { AssistantMessage } from "@earendil-works/pi-ai";
+import type { Prompt } from "../context/history.ts";
+import { estimateTokens } from "../context/tokens.ts";
+import type { ReasoningLevel } from "../protocol/models.ts";
+import { describeProblem, type Problem } from "../protocol/problems.ts";
+import { annotate } from "../providers/annotation.ts";
+import type { Connection } from "../providers/connection.ts";
+import { Exchange } from "../providers/exchange.ts";
+import { type Fault, faultOfRefusal, faultOfStream } from "../providers/faults.ts";
+import { Mender } from "../providers/mend.ts";
+import { bindingOf } from "../providers/replay.ts";
+import type { RunMeter } from "../telemetry/run-meter.ts";
+import { readEvent, type ServerReport } from "../telemetry/server-report.ts";
+import type { Draft } from "./draft.ts";
+import { ollamaWire } from "./ollama-wire.ts";
+import { piWire, type RequestHooks } from "./wire.ts";
+
+export interface ReplyRequest {
+  prompt: Prompt;
+  level: ReasoningLevel | null;
+  maxTokens: number;
+  signal: AbortSignal;
+  hooks: RequestHooks;
+  draft: Draft;
+  meter: RunMeter;
+  /** The draft or the meter has news. */
+  onChange(): void;
+}
+
+export interface Reply {
+  message: AssistantMessage;
+  report: ServerReport;
+  /** False where the server refused the request or was never reached, so that it spent nothing. */
+  accepted: boolean;
+  fault?: Fault;
+}
+
+const RETRY_DELAYS_MS = [500, 2000];
+const MAX_RETRY_AFTER_MS = 60_000;
+const MAX_LOADING_MS = 20 * 60_000;
+
+export function failed(message: AssistantMessage, problem: Problem): AssistantMessage {
+  return annotate({ ...message, stopReason: "error", errorMessage: describeProblem(problem) }, { problem });
+}
+
+async function attempt(connection: Connection, request: ReplyRequest): Promise<Reply> {
+  const { prompt, signal, draft, meter, onChange } = request;
+  const { protocol } = connection.api;
+  const key = await connection.getKey();
+  const target = { url: connection.endpoint.url, key, model: connection.model.id, knownModels: connection.knownModels };
+  const halt = new AbortController();
+  const wireSignal = AbortSignal.any([signal, halt.signal]);
+  const exchange = new Exchange(connection.fetch, target, wireSignal);
+  const mender = new Mender(prompt, protocol);
+  const report: ServerReport = {};
+  let events = 0;
+
+  const counted = (phase: "thinking" | "writing", delta: string): void => {
+    meter.addOutput(phase, estimateTokens(delta));
+    if (mender.isLooping) halt.abort();
+    onChange();
+  };
+  meter.startRequest();
+  onChange();
+  const wire = protocol === "ollama" ? ollamaWire : piWire;
+  const received = await wire(
+    connection,
+    { ...request, key, fetch: exchange.fetch, signal: wireSignal },
+    {
+      onRaw(event) {
+        events++;
+        mender.takeRaw(event);
+        if (!readEvent(report, protocol, event)) return;
+        meter.setReadProgress(report.readProgress);
+        onChange();
+      },
+      onText(channel, delta) {
+        if (halt.signal.aborted) return;
+        for (const shown of mender.takeText(channel, delta)) draft.show(shown);
+        counted(draft.message.content.at(-1)?.type === "thinking" ? "thinking" : "writing", delta);
+      },
+      onCall(call, delta) {
+        mender.takeCall(call, delta);
+        draft.showCall(call, delta);
+        counted("writing", delta);
+      },
+    },
+  );
+
+  const findFault = (): Fault | undefined => {
+    if (signal.aborted) return undefined;
+    if (halt.signal.aborted) return { problem: { code: "textLoop", params: {} } };
+    if (exchange.fault) return exchange.fault;
+    // Not a stream at all: a web page, or an error under a 200.
+    if (events === 0 && /^\s*[{<]/.test(exchange.head))
+      return faultOfRefusal({ status: 200, body: exchange.head }, target);
+    return faultOfStream(received, { events, sawDone: exchange.sawDone }, target);
+  };
+  const fault = findFault();
+  const stopReason = signal.aborted ? "aborted" : fault ? "error" : received.stopReason;
+  const mended = mender.finish({ ...received, stopReason, timestamp: draft.message.timestamp });
+  const message = fault ? failed(mended, fault.problem) : annotate(mended, { binding: bindingOf(prompt, connection) });
+  return { message, report, accepted: events > 0 || (signal.aborted && exchange.wasSent), fault };
+}
+
+/**
+ * One reply from any server, repaired. A request is repeated only while nothing of its reply has come,
+ * and no call of a failed reply is kept, so a retry can never run a tool twice.
+ */
+export async function requestReply(connection: Connection, request: ReplyRequest): Promise<Reply> {
+  const { signal, meter, draft } = request;
+  const delays = [...RETRY_DELAYS_MS];
+  const loadingDeadline = Date.now() + MAX_LOADING_MS;
+  while (true) {
+    draft.clear();
+    const reply = await attempt(connection, request);
+    const { fault, message } = reply;
+    if (fault?.needsReasoning && !connection.needsReasoning) {
+      connection.needsReasoning = true;
+      continue;
+    }
+    if (!fault?.transient || message.content.length > 0) return reply;
+    const isLoading = fault.problem.code === "serverLoading" && Date.now() < loadingDeadline;
+    const backoff = isLoading ? 0 : delays.shift();
+    const delay = fault.transient.afterMs ?? backoff;
+    if (backoff === undefined || delay === undefined || delay > MAX_RETRY_AFTER_MS) return reply;
+
+    meter.phase = "retrying";
+    request.onChange();
+    // After a Stop the next attempt ends at once, as a stopped one.
+    await sleep(delay, undefined, { signal }).catch(() => {});
+  }
+}

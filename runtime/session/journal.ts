@@ -1,0 +1,176 @@
+import { chmodSync, existsSync, rmSync } from "node:fs";
+import type { AssistantMessage } from "@earendil-works/pi-ai";
+import type { SessionEntry, SessionManager } from "@earendil-works/pi-coding-agent";
+import { z } from "zod";
+import type { Mark } from "../context/folding.ts";
+import { textOf } from "../context/history.ts";
+import { toHistory } from "../pi/history.ts";
+import { Problem } from "../protocol/problems.ts";
+import { type SessionSettings, StoredSettings } from "../protocol/settings.ts";
+import { Nudge } from "../protocol/transcript.ts";
+import { RequestRecord } from "../protocol/usage.ts";
+
+const RECORD = "kochab";
+const NUDGE = "kochab.nudge";
+
+const StoredMark = z.union([
+  z.object({ state: z.literal("folded"), stub: z.string() }),
+  z.object({ state: z.literal("pinned") }),
+]);
+
+/** What Kochab adds to a Pi session. These are custom entries, which Pi keeps and never sends. */
+const SessionRecord = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("settings"), settings: StoredSettings }),
+  z.object({ type: z.literal("request"), request: RequestRecord }),
+  /** `null` takes a mark off. `tokensSaved` is set where Kochab folded by itself. */
+  z.object({
+    type: z.literal("marks"),
+    marks: z.record(z.string(), StoredMark.nullable()),
+    tokensSaved: z.number().optional(),
+  }),
+  z.object({ type: z.literal("problem"), problem: Problem }),
+  z.object({ type: z.literal("windowAdopted"), contextWindow: z.number() }),
+  z.object({ type: z.literal("stopped") }),
+]);
+export type SessionRecord = z.infer<typeof SessionRecord>;
+
+const parsed = new WeakMap<SessionEntry, SessionRecord | undefined>();
+
+export function recordOf(entry: SessionEntry): SessionRecord | undefined {
+  if (entry.type !== "custom" || entry.customType !== RECORD) return undefined;
+  if (!parsed.has(entry)) parsed.set(entry, SessionRecord.safeParse(entry.data).data);
+  return parsed.get(entry);
+}
+
+export function nudgeOf(entry: SessionEntry): Nudge | undefined {
+  return entry.type === "custom_message" && entry.customType === NUDGE
+    ? Nudge.safeParse(entry.details).data
+    : undefined;
+}
+
+/** A reply that Pi itself asked for has no record, and Pi's zeros mean "not reported". */
+function requestOfPiReply({ timestamp, model, usage }: AssistantMessage): RequestRecord {
+  const { input, output, reasoning, cacheRead, cacheWrite, cost } = usage;
+  return {
+    at: timestamp,
+    purpose: "reply",
+    model,
+    usage: {
+      input: input || null,
+      output: output || null,
+      reasoning: reasoning || null,
+      cacheRead: cacheRead || null,
+      cacheWrite: cacheWrite || null,
+    },
+    cost: cost.total || null,
+    estimate: 0,
+    cacheBreak: null,
+    firstTokenMs: null,
+    tokensPerSecond: null,
+  };
+}
+
+/** Kochab's own records in one session file, and what they add up to. */
+export class Journal {
+  /** On every branch: tokens spent on an abandoned one were still spent. */
+  readonly requests: RequestRecord[] = [];
+  readonly marks = new Map<string, Mark>();
+  settings: SessionSettings | undefined;
+  readonly #manager: SessionManager;
+  #isPrivate: boolean;
+
+  constructor(manager: SessionManager) {
+    this.#manager = manager;
+    this.#isPrivate = this.isStored;
+    let isRecorded = false;
+    for (const entry of manager.getEntries()) {
+      const record = recordOf(entry);
+      if (record?.type === "request") {
+        this.requests.push(record.request);
+        isRecorded ||= record.request.purpose === "reply";
+      }
+      if (entry.type !== "message" || entry.message.role !== "assistant") continue;
+      if (!isRecorded && entry.message.usage.totalTokens > 0) this.requests.push(requestOfPiReply(entry.message));
+      isRecorded = false;
+    }
+    this.#readBranch();
+  }
+
+  get file(): string {
+    return this.#manager.getSessionFile() ?? "";
+  }
+
+  /** Pi writes the file with the first message. */
+  get isStored(): boolean {
+    return existsSync(this.file);
+  }
+
+  /** Changes with every entry. */
+  get leaf(): string | null {
+    return this.#manager.getLeafId();
+  }
+
+  get branch(): SessionEntry[] {
+    return this.#manager.getBranch();
+  }
+
+  get firstPrompt(): string | undefined {
+    const entry = this.branch.find((each) => each.type === "message" && each.message.role === "user");
+    return entry?.type === "message" ? toHistory(entry.message).map(textOf)[0] : undefined;
+  }
+
+  /** Pi creates a session readable by every user of the machine. */
+  keepPrivate(): void {
+    if (this.#isPrivate || !this.isStored) return;
+    chmodSync(this.file, 0o600);
+    this.#isPrivate = true;
+  }
+
+  add(record: SessionRecord): void {
+    this.#manager.appendCustomEntry(RECORD, record);
+    if (record.type === "request") this.requests.push(record.request);
+    this.#apply(record);
+  }
+
+  addNudge(nudge: Nudge, text: string): void {
+    this.#manager.appendCustomMessageEntry(NUDGE, text, false, nudge);
+  }
+
+  addSummary(summary: string, firstKeptId: string, tokensBefore: number): void {
+    this.#manager.appendCompaction(summary, firstKeptId, tokensBefore, undefined, true);
+  }
+
+  /** Takes back what came after `leaf`. A session that held nothing before is left with no file. */
+  rewind(leaf: string | null): void {
+    const manager = this.#manager;
+    const hadMessages =
+      manager.getEntries().filter((entry) => entry.type === "message" && entry.message.role === "user").length > 1;
+    if (leaf && hadMessages) {
+      const { settings } = this;
+      manager.branch(leaf);
+      // A session opens at its last entry, so one is needed on this branch.
+      if (settings) this.add({ type: "settings", settings });
+    } else {
+      rmSync(this.file, { force: true });
+      manager.setSessionFile(this.file);
+      this.requests.length = 0;
+      this.#isPrivate = false;
+    }
+    this.#readBranch();
+  }
+
+  #readBranch(): void {
+    this.marks.clear();
+    this.settings = undefined;
+    for (const entry of this.branch) this.#apply(recordOf(entry));
+  }
+
+  #apply(record: SessionRecord | undefined): void {
+    if (record?.type === "settings") this.settings = record.settings;
+    if (record?.type !== "marks") return;
+    for (const [key, mark] of Object.entries(record.marks)) {
+      if (mark) this.marks.set(key, mark);
+      else this.marks.delete(key);
+    }
+  }
+}

@@ -1,0 +1,165 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { OAuthCredential } from "@earendil-works/pi-ai";
+import { catalogOf, describeCatalogModel } from "../pi/catalog.ts";
+import { keyOfSignIn } from "../pi/sign-in.ts";
+import type { Credential } from "../protocol/host.ts";
+import { Endpoint, MIN_CONTEXT_WINDOW, type ModelRef } from "../protocol/models.ts";
+import { ProblemError, toProblem } from "../protocol/problems.ts";
+import { isLocal, isSameServer } from "../providers/address.ts";
+import type { Connection } from "../providers/connection.ts";
+import { describeModel, type ServedModel } from "../providers/dialects/dialect.ts";
+import { errorOf, unknownModel } from "../providers/faults.ts";
+import type { Fetch } from "../providers/network.ts";
+import { Probe, type ServerAccess } from "../providers/probe.ts";
+import { offeredLevels } from "../providers/reasoning.ts";
+import {
+  cloudPresetOf,
+  discoveryAddresses,
+  inspectServer,
+  recognise,
+  type Server,
+  wishOf,
+} from "../providers/server.ts";
+import type { Db } from "../storage/database.ts";
+import { learnedWindow, learnWindow, savedEndpoints } from "../storage/endpoints.ts";
+
+/** Where credentials are kept, by the address that each was given for. */
+export interface Keychain {
+  read(url: string): Promise<Credential | null>;
+  write(url: string, credential: Credential | null): Promise<void>;
+}
+
+/** For a server that names no window. A smaller one shows in its first refusal. */
+const ASSUMED_WINDOW = 32_768;
+const DISCOVERY_TIMEOUT_MS = 3000;
+const LOADING_POLL_MS = 1000;
+
+/** Turns an address and a model's name into a connection: what the user declared, over what the server says, over Pi's catalogue. */
+export class ModelAccess {
+  readonly #db: Db;
+  readonly #fetch: Fetch;
+  readonly #keychain: Keychain;
+  readonly #overrides: Partial<Endpoint>;
+
+  /** `overrides` hold for every endpoint, as the command line's options do. */
+  constructor(db: Db, fetch: Fetch, keychain: Keychain, overrides: Partial<Endpoint> = {}) {
+    this.#db = db;
+    this.#fetch = fetch;
+    this.#keychain = keychain;
+    this.#overrides = overrides;
+  }
+
+  /** An address that was never saved is an endpoint with nothing declared. */
+  endpointAt(url: string): Endpoint {
+    const saved = savedEndpoints(this.#db).find((endpoint) => isSameServer(endpoint.url, url));
+    return Endpoint.parse({ ...(saved ?? cloudPresetOf(url)?.endpoint), ...this.#overrides, url });
+  }
+
+  async keyFor(url: string): Promise<string | null> {
+    const credential = await this.#keychain.read(url);
+    if (credential?.type !== "oauth") return credential?.key ?? null;
+    const { key, renewed } = await keyOfSignIn(url, credential satisfies OAuthCredential);
+    if (renewed) await this.#keychain.write(url, renewed);
+    return key;
+  }
+
+  accessTo(url: string, key: string | null, signal: AbortSignal): ServerAccess {
+    return { url, key, fetch: this.#fetch, signal };
+  }
+
+  /** The known servers that answer at their usual addresses. No key is sent to any of them. */
+  async discover(): Promise<{ endpoint: Endpoint; server: Server }[]> {
+    const found = discoveryAddresses().map(async (url) => {
+      const endpoint = this.endpointAt(url);
+      const access = this.accessTo(url, null, AbortSignal.timeout(DISCOVERY_TIMEOUT_MS));
+      const server = await recognise(endpoint, access).catch(() => undefined);
+      return server ? [{ endpoint, server }] : [];
+    });
+    return (await Promise.all(found)).flat();
+  }
+
+  /** A server's models with all that is known of each. */
+  modelsOf(endpoint: Endpoint, server: Server): ServedModel[] {
+    return server.models.map((model) => this.#describe(endpoint, model));
+  }
+
+  /** `load` lets the server load the model, and waits for one that is loading. */
+  async connect(ref: ModelRef, { signal, load }: { signal: AbortSignal; load: boolean }): Promise<Connection> {
+    const endpoint = this.endpointAt(ref.url);
+    const getKey = (): Promise<string | null> => this.keyFor(ref.url);
+    const access = this.accessTo(ref.url, await getKey(), signal);
+    const { api, dialect, models } = await this.#serverWith(ref.id, endpoint, access, load);
+
+    const listed = models.find(({ id }) => id === ref.id);
+    const knownModels = models.map(({ id }) => id);
+    if (!listed && dialect) throw errorOf({ problem: unknownModel({ url: ref.url, model: ref.id, knownModels }) });
+    const model = this.#describe(endpoint, listed ?? describeModel(ref.id));
+    const catalogModel = catalogOf(ref.url).find(({ id }) => id === ref.id);
+    const believed = model.contextWindow ?? ASSUMED_WINDOW;
+    const learned = learnedWindow(this.#db, ref, believed);
+
+    const connection: Connection = {
+      endpoint,
+      api,
+      dialect,
+      model,
+      knownModels,
+      catalogModel,
+      prices: endpoint.prices ?? catalogModel?.cost ?? null,
+      local: isLocal(ref.url),
+      fetch: this.#fetch,
+      getKey,
+      contextWindow: learned ?? believed,
+      windowAssumed: learned === undefined && model.contextWindow === null,
+      needsReasoning: false,
+      adoptWindow: (actual) => {
+        Object.assign(connection, { contextWindow: actual, windowAssumed: false });
+        // A server that tells its window is asked again before each turn, and may have been restarted by then.
+        const tellsItsWindow = dialect && listed?.contextWindow;
+        if (!tellsItsWindow && actual >= MIN_CONTEXT_WINDOW) learnWindow(this.#db, ref, believed, actual);
+      },
+    };
+    return connection;
+  }
+
+  async #serverWith(modelId: string, endpoint: Endpoint, access: ServerAccess, load: boolean): Promise<Server> {
+    while (true) {
+      try {
+        const server = await inspectServer(endpoint, access, modelId);
+        const isUnloaded = server.models.some(({ id, contextWindow }) => id === modelId && contextWindow === null);
+        if (!load || !isUnloaded || !server.dialect?.load) return server;
+        await server.dialect.load(new Probe(access), modelId, wishOf(endpoint, modelId));
+        return await inspectServer(endpoint, access, modelId);
+      } catch (error) {
+        if (!load || toProblem(error).code !== "serverLoading") throw error;
+        await sleep(LOADING_POLL_MS, undefined, { signal: access.signal });
+      }
+    }
+  }
+
+  #describe(endpoint: Endpoint, listed: ServedModel): ServedModel {
+    const inCatalog = catalogOf(endpoint.url).find(({ id }) => id === listed.id);
+    const model = inCatalog ? describeCatalogModel(inCatalog) : listed;
+    const windows = [endpoint.contextWindow, model.contextWindow].filter((window) => window !== null);
+    return {
+      ...model,
+      contextWindow: windows.length > 0 ? Math.min(...windows) : null,
+      maxOutput: endpoint.maxOutput ?? model.maxOutput,
+      vision: endpoint.images ?? model.vision,
+      thinking: endpoint.reasoning ?? model.thinking,
+      levels: offeredLevels(model, endpoint),
+    };
+  }
+}
+
+/** The model to start with: one that can call tools and is already loaded, where there is one. */
+export function firstChoice(servers: readonly { endpoint: Endpoint; models: readonly ServedModel[] }[]): ModelRef {
+  const rank = ({ tools, contextWindow }: ServedModel): number => (tools === false ? 2 : 0) + (contextWindow ? 0 : 1);
+  const [best] = servers
+    .flatMap(({ endpoint, models }) => models.map((model) => ({ url: endpoint.url, model })))
+    .toSorted((a, b) => rank(a.model) - rank(b.model));
+  if (best) return { url: best.url, id: best.model.id };
+  throw servers[0]
+    ? new ProblemError("noModelsOnServer", { url: servers[0].endpoint.url })
+    : new ProblemError("noModel");
+}

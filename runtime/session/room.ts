@@ -1,0 +1,72 @@
+import { foldables, planFolds } from "../context/folding.ts";
+import { type InputMessage, startsTurn } from "../context/history.ts";
+import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
+import { errorOf } from "../providers/faults.ts";
+import type { RunMeter } from "../telemetry/run-meter.ts";
+import type { ContextView } from "./context-view.ts";
+import { fold, marksAfter } from "./folder.ts";
+import { summarise } from "./summariser.ts";
+
+/** Refuses a prompt that would not fit even with no history at all. */
+export function requireRoomFor(view: ContextView, prompt: InputMessage): void {
+  const tokens = view.size(view.promptOf([prompt]));
+  if (tokens > view.budget.ceiling) throw new ProblemError("promptTooLarge", { tokens, limit: view.budget.window });
+}
+
+/** Keeps one turn's requests inside the window: by folding first, and by a summary only where that is not enough. */
+export class RoomMaker {
+  readonly #view: ContextView;
+  readonly #meter: RunMeter;
+  /** A summary that failed is not tried again in the same turn. */
+  #failure: Problem | undefined;
+
+  constructor(view: ContextView, meter: RunMeter) {
+    this.#view = view;
+    this.#meter = meter;
+  }
+
+  async makeRoom(signal: AbortSignal): Promise<void> {
+    const view = this.#view;
+    const { journal } = view.parts;
+    const size = (): number => view.size(view.inTurn());
+    if (size() <= view.budget.limit) return;
+    const request = view.stored.history.findLast(startsTurn);
+    if (request?.role === "user") requireRoomFor(view, request);
+
+    const plan = (): ReturnType<typeof planFolds> =>
+      planFolds(view.stored.history, journal.marks, (size() - view.budget.target) / view.scale);
+    const marks = marksAfter(view, plan());
+    let isNewFailure = false;
+    if (!this.#failure && view.size(view.inTurn({ marks })) > view.budget.summariseAbove) {
+      const minSaving = size() > view.budget.ceiling ? 1 : view.budget.worthwhile;
+      await summarise(view, { marks, inTurn: true, minSaving, signal, meter: this.#meter }).catch((error: unknown) => {
+        signal.throwIfAborted();
+        this.#failure = toProblem(error);
+        isNewFailure = true;
+      });
+    }
+    fold(view, plan());
+    // As a last resort even results that the model has not seen: it can fetch them again, a part at a time.
+    if (size() > view.budget.ceiling) fold(view, foldables(view.stored.history, journal.marks));
+
+    if (size() > view.budget.ceiling) {
+      const tooLarge: Problem = { code: "promptTooLarge", params: { tokens: size(), limit: view.budget.window } };
+      throw errorOf({ problem: this.#failure ?? tooLarge });
+    }
+    if (isNewFailure && this.#failure) journal.add({ type: "problem", problem: this.#failure });
+  }
+}
+
+/** `/compact`: a summary of all but the latest messages, and folds in what is left. */
+export async function compactNow(view: ContextView, signal: AbortSignal, meter: RunMeter): Promise<void> {
+  const all = (): ReturnType<typeof foldables> => foldables(view.stored.history, view.parts.journal.marks);
+  const wasSummarised = await summarise(view, {
+    marks: marksAfter(view, all()),
+    inTurn: false,
+    minSaving: 1,
+    signal,
+    meter,
+  });
+  if (!wasSummarised && all().length === 0) throw new ProblemError("nothingToCompact");
+  fold(view, all());
+}

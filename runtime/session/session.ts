@@ -1,0 +1,291 @@
+import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { oneLine, textOf, userMessage } from "../context/history.ts";
+import { systemPromptFor } from "../context/system-prompt.ts";
+import { PiAgent } from "../pi/agent.ts";
+import { openSessionFile, requireFolder, type SessionSource } from "../pi/session-file.ts";
+import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
+import type { SessionSettings } from "../protocol/settings.ts";
+import type { Connection } from "../providers/connection.ts";
+import type { Db } from "../storage/database.ts";
+import { recordUsage } from "../storage/ledger.ts";
+import { indexSession } from "../storage/projects.ts";
+import { lockSession } from "../storage/session-lock.ts";
+import { RunMeter } from "../telemetry/run-meter.ts";
+import type { Approver } from "../tools/approval-gate.ts";
+import { createTools } from "../tools/index.ts";
+import { SavedOutputs } from "../tools/saved-outputs.ts";
+import type { Tool } from "../tools/tool.ts";
+import { ContextView, type SessionParts } from "./context-view.ts";
+import { foldAfterTurn } from "./folder.ts";
+import { Journal } from "./journal.ts";
+import type { ModelAccess } from "./model-access.ts";
+import { needsPrefill, prefill } from "./prefill.ts";
+import { Requests } from "./requests.ts";
+import { compactNow, requireRoomFor } from "./room.ts";
+import { Turn } from "./turn.ts";
+
+export interface SessionOptions {
+  source: SessionSource;
+  /** Chooses the settings, given those that the session was last used with. */
+  settings(stored: SessionSettings | undefined): SessionSettings;
+  dataFolder: string;
+  db: Db;
+  models: ModelAccess;
+  approve: Approver;
+  onChange(): void;
+}
+
+export interface TurnResult {
+  outcome: "answered" | "stopped" | "failed";
+  text: string;
+  problem?: Problem;
+  /** False when the prompt was taken back, because it failed before the model said anything. */
+  kept: boolean;
+}
+
+/** Work that a Stop can end. */
+interface Job {
+  stop: AbortController;
+  done: Promise<unknown>;
+}
+
+/** One conversation in one folder. The window and the command line are two doors to this class. */
+export class Session {
+  readonly workspace: string;
+  readonly journal: Journal;
+  settings: SessionSettings;
+  /** Undefined until the model's server has answered. */
+  view: ContextView | undefined;
+  /** Set while a turn or a compaction runs. */
+  meter: RunMeter | undefined;
+  turn: Turn | undefined;
+  readonly #options: SessionOptions;
+  readonly #tools: Tool[];
+  readonly #ready: Promise<void>;
+  #parts!: SessionParts;
+  #work: Job | undefined;
+  #prefill: Job | undefined;
+  #unlock: (() => void) | undefined;
+  #title: string | undefined;
+
+  static async open(options: SessionOptions): Promise<Session> {
+    const session = new Session(options);
+    await session.#ready.catch((error: unknown) => {
+      session.#unlock?.();
+      throw error;
+    });
+    return session;
+  }
+
+  private constructor(options: SessionOptions) {
+    const { db, dataFolder, onChange } = options;
+    const manager = openSessionFile(options.source);
+    const workspace = manager.getCwd();
+    const journal = new Journal(manager);
+    const name = basename(journal.file, ".jsonl");
+    const outputs = new SavedOutputs(join(dataFolder, "outputs", name));
+    const requests = new Requests(
+      journal,
+      (record) => recordUsage(db, record, { project: workspace, session: name }),
+      onChange,
+    );
+    this.#options = options;
+    this.workspace = workspace;
+    this.journal = journal;
+    this.settings = options.settings(journal.settings);
+    this.#tools = createTools({ workspace, outputs, readableRoots: () => this.agent.skillFolders });
+    if (journal.isStored) this.#unlock = lockSession(dataFolder, journal.file);
+
+    const turn = (): Turn => {
+      if (!this.turn) throw new Error("An extension started a turn, and Kochab runs only the user's");
+      return this.turn;
+    };
+    const systemPrompt = (): string => systemPromptFor(this.settings);
+    this.#ready = PiAgent.open({ manager, tools: this.#tools, systemPrompt, turn, onChange }).then((agent) => {
+      this.#parts = { agent, journal, requests, outputs };
+    });
+  }
+
+  get agent(): PiAgent {
+    return this.#parts.agent;
+  }
+
+  get isPrefilling(): boolean {
+    return this.#prefill !== undefined;
+  }
+
+  /** A turn in progress keeps the settings that it began with. */
+  configure(changes: Partial<SessionSettings>): void {
+    this.settings = { ...this.settings, ...changes };
+    if (!this.#work) this.#settle();
+  }
+
+  /** Learns the model's window and levels ahead of the first turn, without loading it. */
+  async lookAtModel(signal: AbortSignal): Promise<void> {
+    const { model } = this.settings;
+    const connection = model && (await this.#options.models.connect(model, { signal, load: false }));
+    if (connection && !this.#work && this.settings.model === model) this.#use(connection);
+  }
+
+  send(text: string): Promise<TurnResult> {
+    return this.#runTurn(text);
+  }
+
+  /** Goes on with a turn that failed or was interrupted. */
+  retry(): Promise<TurnResult> {
+    return this.#runTurn(undefined);
+  }
+
+  compact(): Promise<void> {
+    return this.#exclusively(async (signal, meter) => {
+      meter.isCompacting = true;
+      try {
+        await compactNow(await this.#connect(signal), signal, meter);
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      }
+    });
+  }
+
+  /** Has a local server read changed history while the user is idle. A failure costs only the head start. */
+  startPrefill(): void {
+    const { view } = this;
+    if (this.#work || this.#prefill || !view || !needsPrefill(view)) return;
+    const stop = new AbortController();
+    const done = prefill(view, stop.signal)
+      .catch(() => {})
+      .finally(() => {
+        this.#prefill = undefined;
+        this.#options.onChange();
+      });
+    this.#prefill = { stop, done };
+  }
+
+  /** Resolves once the socket is closed and the running command has ended. */
+  async stop(): Promise<void> {
+    await Promise.all([end(this.#prefill), end(this.#work)]);
+  }
+
+  async close(): Promise<void> {
+    await this.stop();
+    await this.agent.dispose();
+    this.#unlock?.();
+  }
+
+  #runTurn(text: string | undefined): Promise<TurnResult> {
+    return this.#exclusively(async (signal, meter) => {
+      let view: ContextView;
+      try {
+        view = await this.#connect(signal);
+        signal.throwIfAborted();
+        if (text !== undefined) requireRoomFor(view, userMessage(text));
+      } catch (error) {
+        const problem = signal.aborted ? undefined : toProblem(error);
+        return { outcome: problem ? "failed" : "stopped", text: "", problem, kept: false };
+      }
+
+      const { approve, onChange, dataFolder } = this.#options;
+      this.#unlock ??= lockSession(dataFolder, this.journal.file);
+      const start = this.journal.leaf;
+      const turn = new Turn({ view, meter, tools: this.#tools, approve, onChange });
+      this.turn = turn;
+      signal.addEventListener("abort", () => void this.agent.abort());
+      this.#index(text);
+      await (text === undefined ? this.agent.resume() : this.agent.prompt(text));
+      return this.#conclude(turn, view, {
+        wasStopped: signal.aborted,
+        takeBackTo: text === undefined ? undefined : start,
+      });
+    });
+  }
+
+  #conclude(
+    turn: Turn,
+    view: ContextView,
+    { wasStopped, takeBackTo }: { wasStopped: boolean; takeBackTo?: string | null },
+  ): TurnResult {
+    const { problem, lastReply } = turn;
+    const text = lastReply ? textOf(lastReply).trim() : "";
+    if (wasStopped) {
+      this.journal.add({ type: "stopped" });
+      return { outcome: "stopped", text, kept: true };
+    }
+    if (!problem) {
+      foldAfterTurn(view);
+      return { outcome: "answered", text, kept: true };
+    }
+    const kept = turn.hasOutput || takeBackTo === undefined;
+    if (!kept) {
+      this.journal.rewind(takeBackTo);
+      this.agent.refresh();
+    }
+    return { outcome: "failed", text, problem, kept };
+  }
+
+  async #exclusively<Result>(work: (signal: AbortSignal, meter: RunMeter) => Promise<Result>): Promise<Result> {
+    if (this.#work) throw new ProblemError("busy");
+    const stop = new AbortController();
+    const meter = new RunMeter();
+    this.meter = meter;
+    this.#options.onChange();
+    const done = end(this.#prefill)
+      .then(() => work(stop.signal, meter))
+      .finally(() => {
+        this.#work = this.meter = this.turn = undefined;
+        this.#settle();
+      });
+    this.#work = { stop, done };
+    return done;
+  }
+
+  /** A local server is asked before each turn, for it may have been restarted with another model or window. */
+  async #connect(signal: AbortSignal): Promise<ContextView> {
+    const { model } = this.settings;
+    requireFolder(this.workspace);
+    if (!model) throw new ProblemError("noModel");
+    const known = this.view?.connection;
+    const isCurrent =
+      known && !known.local && isDeepStrictEqual(known.endpoint, this.#options.models.endpointAt(model.url));
+    const connection = isCurrent ? known : await this.#options.models.connect(model, { signal, load: true });
+    connection.needsReasoning ||= known?.needsReasoning ?? false;
+    return this.#use(connection);
+  }
+
+  /** Brings the view in line with the settings, once nothing is running. */
+  #settle(): void {
+    const { model } = this.settings;
+    const connection = this.view?.connection;
+    this.view = undefined;
+    if (connection && connection.endpoint.url === model?.url && connection.model.id === model.id) this.#use(connection);
+    this.#recordSettings();
+    this.#options.onChange();
+  }
+
+  #use(connection: Connection): ContextView {
+    const { chat, disabledTools } = this.settings;
+    this.agent.configure(connection.model.id, (tool) => !chat && !disabledTools.includes(tool));
+    this.#recordSettings();
+    this.view = new ContextView(this.#parts, connection, this.settings);
+    this.#options.onChange();
+    return this.view;
+  }
+
+  #recordSettings(): void {
+    // Full access is given for one run, never inherited by whoever opens the session next.
+    const settings = { ...this.settings, approval: "balanced" as const };
+    if (!isDeepStrictEqual(settings, this.journal.settings)) this.journal.add({ type: "settings", settings });
+  }
+
+  /** The title is the first prompt: asking the model for one would evict the server's cache. */
+  #index(prompt: string | undefined): void {
+    this.#title = this.journal.isStored ? (this.#title ?? this.journal.firstPrompt) : undefined;
+    const title = oneLine(this.#title ?? prompt ?? "");
+    indexSession(this.#options.db, { file: this.journal.file, project: this.workspace, title });
+  }
+}
+
+async function end(job: Job | undefined): Promise<void> {
+  job?.stop.abort();
+  await job?.done.catch(() => {});
+}

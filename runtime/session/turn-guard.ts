@@ -1,0 +1,50 @@
+import type { AssistantMessage } from "@earendil-works/pi-ai";
+import { callsOf, textOf } from "../context/history.ts";
+import type { Problem, ProblemCode } from "../protocol/problems.ts";
+import type { Nudge } from "../protocol/transcript.ts";
+import { announcesAction, judgeCalls } from "../providers/repair/loops.ts";
+
+type Step = Parameters<typeof judgeCalls>[0][number];
+
+export type Verdict = { nudge: Nudge; text: string } | { problem: Problem } | undefined;
+
+const NUDGES: Record<Nudge, string> = {
+  noAnswer: "You ended without an answer. Go on: make the next tool call, or give your answer.",
+  missingCall: "You announced a step but made no tool call. Make the call now, or give your final answer.",
+  repeatedCall:
+    "You have made this same call three times with the same result. Do something different, or give your answer.",
+};
+
+function nudge(kind: Nudge): Verdict {
+  return { nudge: kind, text: NUDGES[kind] };
+}
+
+function stop(code: ProblemCode, params: Problem["params"] = {}): Verdict {
+  return { problem: { code, params } };
+}
+
+/** Notices, within one turn, a model that stalls or goes in circles. */
+export class TurnGuard {
+  readonly #steps: Step[] = [];
+  /** A stall gets one nudge. Real work after it earns another. */
+  #wasNudged = false;
+
+  /** `steps` are the reply's calls with their results. */
+  judge(reply: AssistantMessage, steps: readonly Step[], hasTools: boolean): Verdict {
+    if (callsOf(reply).length > 0) {
+      this.#wasNudged = false;
+      this.#steps.push(...steps);
+      const loop = judgeCalls(this.#steps, steps.length);
+      if (loop === "stop") return stop("toolLoop", { tool: steps.at(-1)?.name ?? "" });
+      return loop === "nudge" ? nudge("repeatedCall") : undefined;
+    }
+
+    const text = textOf(reply).trim();
+    if (text && reply.stopReason === "length") return stop("outputLimit");
+    const promisesACall = hasTools && (reply.stopReason === "toolUse" || announcesAction(text));
+    if (text && !promisesACall) return undefined;
+    if (this.#wasNudged) return stop(text ? "unfinished" : "noAnswer");
+    this.#wasNudged = true;
+    return nudge(promisesACall ? "missingCall" : "noAnswer");
+  }
+}

@@ -1,0 +1,134 @@
+import type { AssistantMessage } from "@earendil-works/pi-ai";
+import { resultShare } from "../context/budget.ts";
+import { callsOf, textOf, toolSteps } from "../context/history.ts";
+import { lightRoute } from "../context/system-prompt.ts";
+import { clipToTokens, estimateTokens } from "../context/tokens.ts";
+import type { LoopHooks, ToolUse } from "../pi/agent.ts";
+import type { Draft } from "../pi/draft.ts";
+import type { RequestHooks } from "../pi/wire.ts";
+import type { Problem } from "../protocol/problems.ts";
+import { annotationOf } from "../providers/annotation.ts";
+import type { RunMeter } from "../telemetry/run-meter.ts";
+import { type Approver, denialText, questionFor } from "../tools/approval-gate.ts";
+import type { Action, Tool, ToolResult } from "../tools/tool.ts";
+import type { ContextView } from "./context-view.ts";
+import { RoomMaker } from "./room.ts";
+import { TurnGuard } from "./turn-guard.ts";
+
+export interface ActiveCall {
+  id: string;
+  status: "asking" | "running";
+  output: string;
+}
+
+interface TurnOptions {
+  view: ContextView;
+  meter: RunMeter;
+  tools: readonly Tool[];
+  approve: Approver;
+  onChange(): void;
+}
+
+const MAX_OVERFLOW_RETRIES = 4;
+
+/** One prompt from its first request to its answer: what Kochab does at each step of Pi's loop. */
+export class Turn implements LoopHooks {
+  activeCall: ActiveCall | undefined;
+  lastReply: AssistantMessage | undefined;
+  /** Why the turn ended without an answer. */
+  problem: Problem | undefined;
+  /** Whether the model has said or done anything. */
+  hasOutput = false;
+  readonly #options: TurnOptions;
+  readonly #room: RoomMaker;
+  readonly #guard = new TurnGuard();
+  #toldOfCut = false;
+
+  constructor(options: TurnOptions) {
+    this.#options = options;
+    this.#room = new RoomMaker(options.view, options.meter);
+  }
+
+  async reply(draft: Draft, signal: AbortSignal, hooks: RequestHooks): Promise<AssistantMessage> {
+    const { view, meter } = this.#options;
+    const { agent, journal, requests } = view.parts;
+    const { connection, level } = view;
+    this.activeCall = undefined;
+    journal.keepPrivate();
+
+    for (let overflows = 0; ; overflows++) {
+      await this.#room.makeRoom(signal);
+      const full = view.promptOf(view.shape((await agent.historyToSend()) ?? view.stored.history));
+      const prompt = lightRoute(full, view.settings) ?? full;
+      const reply = await requests.send(connection, { purpose: "reply", prompt, level, signal, meter, draft, hooks });
+      if (reply.fault?.overflow && overflows < MAX_OVERFLOW_RETRIES) {
+        requests.learnFromOverflow(connection, prompt, reply.fault.overflow);
+        continue;
+      }
+      const cut = this.#toldOfCut ? undefined : requests.silentCut(prompt, reply);
+      if (cut) journal.add({ type: "problem", problem: cut });
+      this.#toldOfCut ||= cut !== undefined;
+      this.lastReply = reply.message;
+      this.hasOutput ||= reply.message.content.length > 0;
+      return reply.message;
+    }
+  }
+
+  async gate({ id, name, args, signal }: ToolUse): Promise<string | undefined> {
+    const { view, tools, approve, meter } = this.#options;
+    meter.phase = "tool";
+    const own = tools.find((tool) => tool.name === name);
+    const unknown: Action = { kind: "other", reason: "otherTool", subject: JSON.stringify(args, null, 2), diff: null };
+    const question = questionFor(own ? await own.describe(args as never) : unknown, view.settings.approval);
+    if (question) {
+      this.#show({ id, status: "asking", output: "" });
+      const { decision, reason } = await approve({ id, tool: name, ...question }, signal);
+      if (decision === "deny") return denialText(reason);
+    }
+    this.#show({ id, status: "running", output: "" });
+    return undefined;
+  }
+
+  run(tool: Tool, { id, args, signal }: ToolUse): Promise<ToolResult> {
+    const onOutput = (output: string): void => this.#show({ id, status: "running", output });
+    return tool.run(args as never, { signal, maxTokens: this.#resultTokens, onOutput });
+  }
+
+  bound(text: string): string | undefined {
+    if (estimateTokens(text) <= this.#resultTokens) return undefined;
+    const note = `\n[Shortened. The whole is saved as ${this.#options.view.parts.outputs.save(text)}.]`;
+    return clipToTokens(text, this.#resultTokens - estimateTokens(note)) + note;
+  }
+
+  afterStep(reply: AssistantMessage): "continue" | "end" | undefined {
+    const { view } = this.#options;
+    const { agent, journal } = view.parts;
+    if (reply.stopReason === "error") {
+      this.problem = annotationOf(reply).problem;
+      return "end";
+    }
+    const { history } = view.stored;
+    const steps = toolSteps(history.slice(history.findLastIndex(({ role }) => role === "assistant")))
+      .map(({ call, result }) => ({ name: call.name, args: call.arguments, result: textOf(result) }))
+      .toArray();
+    const verdict = this.#guard.judge(reply, steps, agent.frame.tools.length > 0);
+    if (!verdict) return undefined;
+    if ("nudge" in verdict) {
+      journal.addNudge(verdict.nudge, verdict.text);
+      return "continue";
+    }
+    this.problem = verdict.problem;
+    journal.add({ type: "problem", problem: verdict.problem });
+    return "end";
+  }
+
+  get #resultTokens(): number {
+    const { budget, scale } = this.#options.view;
+    return resultShare(budget, this.lastReply ? callsOf(this.lastReply).length : 1, scale);
+  }
+
+  #show(call: ActiveCall): void {
+    this.activeCall = call;
+    this.#options.onChange();
+  }
+}

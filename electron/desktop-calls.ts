@@ -1,0 +1,39 @@
+import { writeFile } from "node:fs/promises";
+import { clipboard, dialog, ipcMain, shell } from "electron";
+import { validated } from "../runtime/protocol/calls.ts";
+import { DESKTOP_CHANNEL } from "../runtime/protocol/channels.ts";
+import { DESKTOP_CALLS, type Desktop, type DesktopCall } from "../runtime/protocol/desktop.ts";
+import { isOurPage } from "./page.ts";
+import type { OpenWindow, Windows } from "./windows.ts";
+
+function desktopFor({ window, worker }: OpenWindow, windows: Windows): Desktop {
+  return {
+    async connect() {
+      worker.connect();
+      return { demo: process.env.KOCHAB_DEMO === "1" };
+    },
+    async pickFolder() {
+      const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+        properties: ["openDirectory", "createDirectory"],
+      });
+      return canceled ? null : (filePaths[0] ?? null);
+    },
+    newWindow: async () => windows.open({ ...worker.memory, sessionFile: null }),
+    openExternal: (url) => shell.openExternal(url),
+    copyText: async (text) => clipboard.writeText(text),
+    async saveTextFile({ name, text }) {
+      const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath: name });
+      if (!canceled) await writeFile(filePath, text);
+      return !canceled;
+    },
+  };
+}
+
+export function serveDesktopCalls(windows: Windows): void {
+  ipcMain.handle(DESKTOP_CHANNEL, (event, name: DesktopCall, input: unknown) => {
+    const sender = isOurPage(event.senderFrame) ? windows.showing(event.sender) : undefined;
+    const call = sender && validated(DESKTOP_CALLS, desktopFor(sender, windows))[name];
+    if (!call) throw new Error("Refused: unknown sender or call");
+    return call(input as never);
+  });
+}

@@ -1,0 +1,61 @@
+import { readFile } from "node:fs/promises";
+import { extname, join } from "node:path";
+import { app, protocol, session, type WebFrameMain } from "electron";
+
+const ORIGIN = "app://kochab";
+export const PAGE_URL = `${ORIGIN}/index.html`;
+
+/** No remote content of any kind, and no script but our own files. Menus position themselves with inline styles. */
+const CSP = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+const CONTENT_TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".woff2": "font/woff2",
+};
+
+/** Before the app is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: "app", privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+}
+
+/** Serves the built page under its own origin. From `file:` it could read the whole disk. */
+export function servePage(): void {
+  protocol.handle("app", async (request) => {
+    // A parsed URL has no `..` left, and the path is not decoded, so none can come back.
+    const { host, pathname } = new URL(request.url);
+    const type = host === "kochab" ? CONTENT_TYPES[extname(pathname)] : undefined;
+    const body = type && (await readFile(join(import.meta.dirname, "renderer", pathname)).catch(() => undefined));
+    if (!type || !body) return new Response(null, { status: 404 });
+    return new Response(body, { headers: { "content-type": type, "content-security-policy": CSP } });
+  });
+}
+
+export function lockDownPages(): void {
+  const { defaultSession } = session;
+  defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
+  defaultSession.setPermissionCheckHandler(() => false);
+  // It would download dictionaries.
+  defaultSession.setSpellCheckerEnabled(false);
+  defaultSession.setSpellCheckerLanguages([]);
+  app.on("web-contents-created", (_event, contents) => {
+    contents.on("will-frame-navigate", (event) => event.preventDefault());
+    contents.setWindowOpenHandler(() => ({ action: "deny" }));
+  });
+}
+
+export function isOurPage(frame: WebFrameMain | null): boolean {
+  return frame?.parent === null && frame.origin === ORIGIN;
+}

@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { BrowserWindow, nativeTheme, type WebContents } from "electron";
+import type { WindowMemory } from "../runtime/protocol/host.ts";
+import { PAGE_URL } from "./page.ts";
+import { type Services, WorkerHost } from "./worker-host.ts";
+
+export interface OpenWindow {
+  window: BrowserWindow;
+  worker: WorkerHost;
+}
+
+/** The open windows, each with a worker of its own. */
+export class Windows {
+  readonly #services: Services;
+  readonly #open = new Map<WebContents, OpenWindow>();
+  readonly #ending = new Set<Promise<void>>();
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  open(memory: WindowMemory): void {
+    const window = new BrowserWindow({
+      title: "Kochab",
+      width: 1200,
+      height: 820,
+      minWidth: 800,
+      minHeight: 600,
+      // The page's own background, so that nothing flashes while it loads.
+      backgroundColor: nativeTheme.shouldUseDarkColors ? "#141416" : "#ffffff",
+      webPreferences: {
+        preload: join(import.meta.dirname, "preload.cjs"),
+        sandbox: true,
+        contextIsolation: true,
+        spellcheck: false,
+      },
+    });
+    const page = window.webContents;
+    const worker = new WorkerHost(page, memory, this.#services);
+    this.#open.set(page, { window, worker });
+    // The worker holds all state, so a page that crashed only has to load again.
+    page.on(
+      "render-process-gone",
+      (_event, { reason }) => reason !== "clean-exit" && reason !== "launch-failed" && page.reload(),
+    );
+    window.on("closed", () => {
+      this.#open.delete(page);
+      const ending = worker.close().finally(() => this.#ending.delete(ending));
+      this.#ending.add(ending);
+    });
+    void window.loadURL(PAGE_URL);
+  }
+
+  showing(page: WebContents): OpenWindow | undefined {
+    return this.#open.get(page);
+  }
+
+  /** Resolves when the closed windows' turns have been stopped and stored. */
+  async workersEnded(): Promise<void> {
+    await Promise.all(this.#ending);
+  }
+}

@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type BirpcReturn, createBirpc } from "birpc";
+import { MessageChannelMain, session, shell, type UtilityProcess, utilityProcess, type WebContents } from "electron";
+import { type Handlers, validated } from "../runtime/protocol/calls.ts";
+import { PORT_MESSAGE, WORKER_FAILED_MESSAGE } from "../runtime/protocol/channels.ts";
+import { HOST_CALLS, type WindowMemory, type WorkerControl } from "../runtime/protocol/host.ts";
+import type { Problem } from "../runtime/protocol/problems.ts";
+import type { Db } from "../runtime/storage/database.ts";
+import { writeSetting } from "../runtime/storage/settings.ts";
+import type { Credentials } from "./credentials.ts";
+
+export interface Services {
+  dataFolder: string;
+  db: Db;
+  credentials: Credentials;
+}
+
+/** A worker that ends this often within the span would only end again. */
+const MAX_EXITS = 5;
+const EXIT_SPAN_MS = 30_000;
+const CLOSE_TIMEOUT_MS = 3000;
+
+const PROXY_SCHEMES: Record<string, string> = { PROXY: "http", HTTPS: "https", SOCKS5: "socks5" };
+
+/** Chromium answers in PAC form, such as "PROXY host:8080; DIRECT". */
+async function systemProxyFor(url: string): Promise<string | null> {
+  const [kind = "", address] = (await session.defaultSession.resolveProxy(url)).split(/[ ;]/);
+  const scheme = PROXY_SCHEMES[kind];
+  return scheme ? `${scheme}://${address}` : null;
+}
+
+/** Runs one window's worker, and starts it again on the same session when it dies. */
+export class WorkerHost {
+  memory: WindowMemory;
+  readonly #page: WebContents;
+  readonly #services: Services;
+  #worker: { process: UtilityProcess; rpc: BirpcReturn<WorkerControl, Handlers<typeof HOST_CALLS>> } | undefined;
+  #failure: Problem | undefined;
+  #exits: number[] = [];
+  #isClosing = false;
+
+  constructor(page: WebContents, memory: WindowMemory, services: Services) {
+    this.#page = page;
+    this.memory = memory;
+    this.#services = services;
+    this.#start(false);
+  }
+
+  /** Joins the page and the worker directly, so that a stream never passes through main. */
+  connect(): void {
+    if (!this.#worker) {
+      this.#page.send(WORKER_FAILED_MESSAGE, this.#failure);
+      return;
+    }
+    const { port1, port2 } = new MessageChannelMain();
+    this.#worker.process.postMessage(null, [port1]);
+    this.#page.postMessage(PORT_MESSAGE, null, [port2]);
+  }
+
+  async close(): Promise<void> {
+    this.#isClosing = true;
+    this.#store();
+    await Promise.race([this.#worker?.rpc.close().catch(() => {}), sleep(CLOSE_TIMEOUT_MS)]);
+    this.#worker?.process.kill();
+  }
+
+  #start(restarted: boolean): void {
+    const child = utilityProcess.fork(join(import.meta.dirname, "worker.js"), [], { serviceName: "Kochab worker" });
+    const rpc = createBirpc<WorkerControl, Handlers<typeof HOST_CALLS>>(this.#hostCalls(restarted), {
+      post: (message) => child.postMessage(message),
+      on: (listener) => child.on("message", listener),
+      timeout: -1,
+    });
+    this.#worker = { process: child, rpc };
+    child.once("exit", (code) => {
+      rpc.$close();
+      this.#worker = undefined;
+      if (this.#isClosing) return;
+      this.#exits = [...this.#exits.filter((at) => at > Date.now() - EXIT_SPAN_MS), Date.now()];
+      if (this.#exits.length < MAX_EXITS) this.#start(true);
+      else this.#failure = { code: "workerFailed", params: { detail: `exit code ${code}` } };
+      this.connect();
+    });
+  }
+
+  #hostCalls(restarted: boolean): Handlers<typeof HOST_CALLS> {
+    const { dataFolder, credentials } = this.#services;
+    return validated(HOST_CALLS, {
+      start: async () => ({ dataFolder, memory: this.memory, restarted }),
+      remember: async (memory) => {
+        this.memory = memory;
+        this.#store();
+      },
+      readCredential: async (url) => credentials.read(url),
+      writeCredential: async ({ url, credential }) => credentials.write(url, credential),
+      credentialsPersist: async () => credentials.persist,
+      resolveProxy: systemProxyFor,
+      openBrowser: (url) => shell.openExternal(url),
+    });
+  }
+
+  /** The settings are left out: the session and the defaults hold them between runs. */
+  #store(): void {
+    if (this.memory.workspace) writeSetting(this.#services.db, "lastWindow", { ...this.memory, settings: null });
+  }
+}

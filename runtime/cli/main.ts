@@ -1,0 +1,21 @@
+import manifest from "../../package.json" with { type: "json" };
+import { messageOf } from "../protocol/problems.ts";
+import { parseRunOptions, USAGE } from "./options.ts";
+
+/** Gives the exit code. */
+export async function main(args: string[]): Promise<number> {
+  const flags = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
+  try {
+    if (flags.includes("--help") || flags.includes("-h")) console.log(USAGE);
+    else if (args[0] === "--version") console.log(manifest.version);
+    else if (args[0] !== "run") await (await import("./open-window.ts")).openWindow(args);
+    else {
+      const options = parseRunOptions(args.slice(1));
+      return await (await import("./run.ts")).run(options);
+    }
+    return 0;
+  } catch (error) {
+    console.error(`kochab: ${messageOf(error)}`);
+    return 1;
+  }
+}

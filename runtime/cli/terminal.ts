@@ -1,0 +1,74 @@
+import { createInterface } from "node:readline/promises";
+import { oneLine } from "../context/history.ts";
+import { describeProblem, type Problem } from "../protocol/problems.ts";
+import type { TranscriptItem } from "../protocol/transcript.ts";
+import type { Approver } from "../tools/approval-gate.ts";
+
+const NO_TERMINAL = "It needs the user's approval, and there is no terminal to ask on.";
+
+/** Text from a model must not move the cursor or rewrite a line that the user is about to approve. */
+export function say(text: string): void {
+  console.error(
+    text.replace(
+      /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    ),
+  );
+}
+
+export const askOnTerminal: Approver = async ({ tool, subject, diff }, signal) => {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    say(`Denied ${tool} ${oneLine(subject)}. ${NO_TERMINAL} --approve full allows it.`);
+    return { decision: "deny", reason: NO_TERMINAL };
+  }
+  say([`${tool}: ${subject}`, diff].filter(Boolean).join("\n"));
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  terminal.on("SIGINT", () => process.emit("SIGINT"));
+  const answer = await terminal.question("Allow? [y/N] ", { signal }).catch(() => "");
+  terminal.close();
+  return { decision: /^y(es)?$/i.test(answer.trim()) ? "allow" : "deny" };
+};
+
+function lineFor(item: TranscriptItem, silent: boolean): string | undefined {
+  switch (item.kind) {
+    case "text":
+      return silent || item.role !== "progress" ? undefined : item.text.trim();
+    case "tool": {
+      if (silent || !item.result || item.status === "denied") return undefined;
+      const repaired = item.repairs.length > 0 ? ` (repaired: ${item.repairs.join(", ")})` : "";
+      return `${item.status === "done" ? "✓" : "✗"} ${item.name} ${oneLine(item.subject)}${repaired}`;
+    }
+    case "folded":
+      return `Folded ${item.count} old tool results, about ${item.tokensSaved} tokens.`;
+    case "summary":
+      return `Summarised the history at about ${item.tokensBefore} tokens.`;
+    case "windowAdopted":
+      return `The server's window is ${item.contextWindow} tokens. Using that.`;
+    case "problem":
+      return describeProblem(item.problem);
+    default:
+      return undefined;
+  }
+}
+
+/** Prints each step of a turn to stderr once, when it is finished. */
+export class ProgressPrinter {
+  readonly #printed: Set<string>;
+  readonly #silent: boolean;
+
+  constructor(earlier: readonly TranscriptItem[], silent: boolean) {
+    this.#printed = new Set(earlier.map(({ id }) => id));
+    this.#silent = silent;
+  }
+
+  /** `ending` is the problem that the caller prints last. */
+  print(items: readonly TranscriptItem[], ending?: Problem): void {
+    for (const item of items) {
+      const isEnding = item.kind === "problem" && item.problem.code === ending?.code;
+      const line = this.#printed.has(item.id) || isEnding ? undefined : lineFor(item, this.#silent);
+      if (line === undefined) continue;
+      this.#printed.add(item.id);
+      say(line);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { estimateTokens } from "../context/tokens.ts";
+import { type Handlers, validated } from "../protocol/calls.ts";
+import { COMMANDS, type CommandName, type Commands } from "../protocol/commands.ts";
+import type { HOST_CALLS } from "../protocol/host.ts";
+import { ProblemError, toProblem } from "../protocol/problems.ts";
+import type { Fetch } from "../providers/network.ts";
+import { inspect } from "../session/accounting.ts";
+import type { ContextView } from "../session/context-view.ts";
+import { setResultState } from "../session/folder.ts";
+import { firstChoice, type Keychain, ModelAccess } from "../session/model-access.ts";
+import { openDatabase } from "../storage/database.ts";
+import { usageCsv, usageHistory } from "../storage/ledger.ts";
+import { listProjects } from "../storage/projects.ts";
+import { WindowController } from "./controller.ts";
+import { Servers } from "./servers.ts";
+
+export type Host = Handlers<typeof HOST_CALLS>;
+
+export interface WindowBackend {
+  window: WindowController;
+  commands: Commands;
+}
+
+/** Checks each command's input, and has its effect on the screen before its result arrives. */
+function served(handlers: Commands, window: WindowController): Commands {
+  const commands = validated(COMMANDS, handlers);
+  for (const name of Object.keys(COMMANDS) as CommandName[]) {
+    const handle = commands[name] as (input: unknown) => Promise<never>;
+    commands[name] = async (input: unknown) => {
+      try {
+        return await handle(input);
+      } catch (error) {
+        window.showProblem(toProblem(error));
+        throw error;
+      } finally {
+        window.feed.flush();
+      }
+    };
+  }
+  return commands;
+}
+
+/** Everything behind one window, brought back to where main remembers it. */
+export async function startBackend(host: Host, fetch: Fetch): Promise<WindowBackend> {
+  const { dataFolder, memory, restarted } = await host.start();
+  const db = openDatabase(dataFolder);
+  const keychain: Keychain = {
+    read: (url) => host.readCredential(url),
+    write: (url, credential) => host.writeCredential({ url, credential }),
+  };
+  const models = new ModelAccess(db, fetch, keychain);
+  const window: WindowController = new WindowController({
+    dataFolder,
+    db,
+    models,
+    jobs: () => servers,
+    remember: (now) => void host.remember(now),
+  });
+  const servers = new Servers({
+    db,
+    models,
+    keychain,
+    openBrowser: (url) => void host.openBrowser(url),
+    onChange: window.feed.touch,
+  });
+
+  const view = async (): Promise<ContextView> => {
+    const { session } = window;
+    if (!session.view) await session.lookAtModel(AbortSignal.timeout(10_000));
+    if (!session.view) throw new ProblemError("noModel");
+    return session.view;
+  };
+
+  const handlers: Commands = {
+    listProjects: async () => listProjects(db),
+    newSession: (source) => window.open(source),
+    openSession: (source) => window.open(source),
+    configure: async (changes) => window.configure(changes),
+
+    send: async ({ text }) => ({ kept: (await window.runTurn((session) => session.send(text))).kept }),
+    retry: async () => void (await window.runTurn((session) => session.retry())),
+    stop: () => window.session.stop(),
+    answerApproval: async (answer) => window.approval.answer(answer),
+    dismissProblem: async () => window.showProblem(null),
+
+    async compact() {
+      window.showProblem(null);
+      await window.session.compact();
+      window.session.startPrefill();
+    },
+    inspect: async () => inspect(await view(), window.session.turn !== undefined),
+    async setResultState({ key, state }) {
+      setResultState(await view(), key, state);
+      window.session.startPrefill();
+    },
+    countTokens: async ({ text }) => Math.round(estimateTokens(text) * (window.session.view?.scale ?? 1)),
+    usageHistory: async ({ by }) => usageHistory(db, by),
+    usageCsv: async () => usageCsv(db),
+
+    async listServers() {
+      const listed = await servers.list();
+      const found = listed.filter(({ saved, models }) => !saved && models.length > 0);
+      if (!window.settings.model && found.length > 0) window.configure({ model: firstChoice(found) });
+      else window.lookAtModel();
+      return { servers: listed, keysPersist: await host.credentialsPersist() };
+    },
+    testEndpoint: (input) => servers.test(input),
+    async saveEndpoint(input) {
+      const result = await servers.save(input);
+      window.lookAtModel();
+      return result;
+    },
+    async removeEndpoint({ url }) {
+      await servers.remove(url);
+      if (window.settings.model?.url === url) window.configure({ model: null });
+    },
+    pullModel: ({ url, model }) => servers.pullModel(url, model),
+    signIn: ({ url }) => servers.signInTo(url),
+    cancelPull: async () => servers.cancelPull(),
+    cancelSignIn: async () => servers.cancelSignIn(),
+  };
+
+  await window.restore(memory);
+  if (restarted) window.showProblem({ code: "workerRestarted", params: {} });
+  return { window, commands: served(handlers, window) };
+}

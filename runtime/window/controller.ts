@@ -1,0 +1,166 @@
+import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import type { SessionSource } from "../pi/session-file.ts";
+import type { WindowMemory } from "../protocol/host.ts";
+import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
+import { DEFAULT_SETTINGS, type SessionSettings, StoredSettings } from "../protocol/settings.ts";
+import type { WindowState } from "../protocol/state.ts";
+import type { ModelAccess } from "../session/model-access.ts";
+import { Session, type TurnResult } from "../session/session.ts";
+import { SessionWatch } from "../session/session-watch.ts";
+import type { Db } from "../storage/database.ts";
+import { rememberProject } from "../storage/projects.ts";
+import { readSetting, writeSetting } from "../storage/settings.ts";
+import { Feed } from "./feed.ts";
+import { PendingApproval } from "./pending-approval.ts";
+import type { Servers } from "./servers.ts";
+
+interface ControllerOptions {
+  dataFolder: string;
+  db: Db;
+  models: ModelAccess;
+  /** What Models & Access has in progress. */
+  jobs(): Pick<Servers, "pull" | "signIn">;
+  remember(memory: WindowMemory): void;
+}
+
+const LOOK_TIMEOUT_MS = 15_000;
+
+/** One window's session, and the state that the window shows. */
+export class WindowController {
+  readonly feed = new Feed(() => ({ state: this.#state(), items: this.#open?.watch.items ?? [] }));
+  readonly approval = new PendingApproval(this.feed.touch);
+  readonly #options: ControllerOptions;
+  #open: { session: Session; watch: SessionWatch } | undefined;
+  /** Until a folder is open. */
+  #looseSettings: SessionSettings;
+  #problem: Problem | null = null;
+  #remembered: WindowMemory | undefined;
+  #opening: Promise<unknown> = Promise.resolve();
+
+  constructor(options: ControllerOptions) {
+    this.#options = options;
+    this.#looseSettings = readSetting(options.db, "sessionDefaults", StoredSettings) ?? DEFAULT_SETTINGS;
+  }
+
+  get session(): Session {
+    if (!this.#open) throw new ProblemError("noWorkspace");
+    return this.#open.session;
+  }
+
+  get settings(): SessionSettings {
+    return this.#open?.session.settings ?? this.#looseSettings;
+  }
+
+  showProblem(problem: Problem | null): void {
+    this.#problem = problem;
+    this.feed.touch();
+  }
+
+  /** Brings a window back as it was. Where its session cannot be had, the folder opens on a new one. */
+  async restore({ workspace, sessionFile, settings }: WindowMemory): Promise<void> {
+    this.#looseSettings = settings ?? this.#looseSettings;
+    if (sessionFile && existsSync(sessionFile)) {
+      const problem = await this.open({ file: sessionFile }).then(() => null, toProblem);
+      if (!problem) return;
+      if (problem.code !== "sessionInUse") this.showProblem(problem);
+    }
+    const earlier = this.#problem;
+    if (workspace)
+      await this.open({ workspace }).then(
+        () => this.showProblem(earlier),
+        (error) => this.showProblem(toProblem(error)),
+      );
+  }
+
+  /** One at a time, so that two quick clicks cannot leave a session open and locked. */
+  open(source: SessionSource): Promise<void> {
+    const opened = this.#opening.then(() => this.#switchTo(source));
+    this.#opening = opened.catch(() => {});
+    return opened;
+  }
+
+  configure(changes: Partial<SessionSettings>): void {
+    const { model } = this.settings;
+    this.#looseSettings = { ...this.settings, ...changes };
+    this.#open?.session.configure(changes);
+    writeSetting(this.#options.db, "sessionDefaults", { ...this.settings, approval: undefined });
+    if (isDeepStrictEqual(model, this.settings.model)) this.#open?.session.startPrefill();
+    else this.lookAtModel();
+    this.#changed();
+  }
+
+  /** In the background. A server that is down is reported when a prompt needs it. */
+  lookAtModel(): void {
+    void this.#open?.session.lookAtModel(AbortSignal.timeout(LOOK_TIMEOUT_MS)).catch(() => {});
+  }
+
+  async runTurn(turn: (session: Session) => Promise<TurnResult>): Promise<TurnResult> {
+    await this.#opening;
+    const { session } = this;
+    this.showProblem(null);
+    const result = await turn(session);
+    if (result.problem && !result.kept) this.showProblem(result.problem);
+    if (result.outcome === "answered") session.startPrefill();
+    // The model may have been changed while the turn ran.
+    if (!session.view) this.lookAtModel();
+    return result;
+  }
+
+  async close(): Promise<void> {
+    await this.#opening;
+    await this.#open?.session.close();
+  }
+
+  async #switchTo(source: SessionSource): Promise<void> {
+    const previous = this.#open?.session;
+    if ("file" in source && source.file === previous?.journal.file) return;
+    if (previous?.meter) throw new ProblemError("busy");
+    const current = this.settings;
+    const session: Session = await Session.open({
+      ...this.#options,
+      source,
+      settings: (stored) =>
+        stored ? { ...stored, model: stored.model ?? current.model, approval: current.approval } : current,
+      approve: (request, signal) => this.approval.ask({ ...request, id: watch.itemIdOf(request.id) }, signal),
+      onChange: () => this.#changed(),
+    });
+    const watch = new SessionWatch(session);
+    this.#open = { session, watch };
+    rememberProject(this.#options.db, session.workspace);
+    this.showProblem(null);
+    this.#changed();
+    this.lookAtModel();
+    await previous?.close();
+  }
+
+  #changed(): void {
+    this.feed.touch();
+    const { settings } = this;
+    const { workspace = null, journal } = this.#open?.session ?? {};
+    const sessionFile = journal?.file ?? null;
+    if (sessionFile === this.#remembered?.sessionFile && settings === this.#remembered.settings) return;
+    this.#remembered = { workspace, sessionFile, settings };
+    this.#options.remember(this.#remembered);
+  }
+
+  #state(): WindowState {
+    const { session, watch } = this.#open ?? {};
+    const { pull, signIn } = this.#options.jobs();
+    return {
+      workspace: session?.workspace ?? null,
+      sessionFile: session?.journal.file ?? null,
+      settings: this.settings,
+      levels: session?.view?.connection.model.levels ?? [],
+      level: session?.view?.level ?? null,
+      context: watch?.context ?? null,
+      stats: watch?.stats ?? null,
+      run: session?.meter?.run ?? null,
+      prefilling: session?.isPrefilling ?? false,
+      approval: this.approval.request,
+      pull,
+      signIn,
+      problem: this.#problem,
+    };
+  }
+}

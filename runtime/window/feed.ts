@@ -1,0 +1,69 @@
+import { isDeepStrictEqual } from "node:util";
+import type { WindowEvent, WindowState } from "../protocol/state.ts";
+import type { TranscriptItem } from "../protocol/transcript.ts";
+
+interface Snapshot {
+  state: WindowState;
+  items: readonly TranscriptItem[];
+}
+
+/** About two frames: text still looks smooth, and a fast stream costs the window no more than a slow one. */
+const BATCH_MS = 30;
+
+function appendedText(before: TranscriptItem | undefined, after: TranscriptItem | undefined): string | undefined {
+  if (!before || !after || !("text" in before) || !("text" in after) || !after.text.startsWith(before.text))
+    return undefined;
+  return isDeepStrictEqual({ ...before, text: "" }, { ...after, text: "" })
+    ? after.text.slice(before.text.length)
+    : undefined;
+}
+
+/** The events that turn what the window has into `after`. */
+export function eventsBetween(before: Snapshot | undefined, after: Snapshot): WindowEvent[] {
+  const events: WindowEvent[] = [];
+  const changed = Object.entries(after.state).filter(
+    ([key, value]) => !isDeepStrictEqual(value, before?.state[key as keyof WindowState]),
+  );
+  if (changed.length > 0) events.push({ type: "state", state: Object.fromEntries(changed) });
+
+  const old = before?.items ?? [];
+  let from = 0;
+  while (from < old.length && isDeepStrictEqual(old[from], after.items[from])) from++;
+  if (before && from === old.length && from === after.items.length) return events;
+  const isLast = from === old.length - 1 && from === after.items.length - 1;
+  const text = isLast ? appendedText(old[from], after.items[from]) : undefined;
+  return [...events, text ? { type: "delta", text } : { type: "items", from, items: after.items.slice(from) }];
+}
+
+/** Keeps one window up to date by sending it, in batches, only what has changed. Idle, it holds no timer. */
+export class Feed {
+  readonly #snapshot: () => Snapshot;
+  #listener: ((events: WindowEvent[]) => void) | undefined;
+  #sent: Snapshot | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(snapshot: () => Snapshot) {
+    this.#snapshot = snapshot;
+  }
+
+  /** A new listener has nothing yet, and gets everything. */
+  attach(listener: (events: WindowEvent[]) => void): void {
+    this.#listener = listener;
+    this.#sent = undefined;
+    this.flush();
+  }
+
+  readonly touch = (): void => {
+    this.#timer ??= setTimeout(() => this.flush(), BATCH_MS);
+  };
+
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (!this.#listener) return;
+    const now = this.#snapshot();
+    const events = eventsBetween(this.#sent, now);
+    this.#sent = now;
+    if (events.length > 0) this.#listener(events);
+  }
+}

@@ -1,0 +1,36 @@
+import { createBirpc } from "birpc";
+import type { Commands, WindowListener } from "../protocol/commands.ts";
+import type { WorkerControl } from "../protocol/host.ts";
+import { createFetch } from "../providers/network.ts";
+import { type Host, startBackend } from "./commands.ts";
+
+/** Electron's ports, as far as the worker uses them. */
+export interface Port {
+  postMessage(message: unknown): void;
+  on(event: "message", listener: (message: { data: unknown; ports: Port[] }) => void): void;
+  start(): void;
+}
+
+/** Serves one window: `parent` leads to main, which hands over a port to the page each time the page loads. */
+export function serveWindow(parent: Port): void {
+  const control: WorkerControl = { close: async () => (await backend).window.close() };
+  const host = createBirpc<Host, WorkerControl>(control, {
+    post: (message) => parent.postMessage(message),
+    on: (listener) => parent.on("message", ({ data, ports: [page] }) => (page ? void attach(page) : listener(data))),
+    timeout: -1,
+  });
+  // Pi's sign-in flows and extensions use the global one.
+  globalThis.fetch = createFetch((url) => host.resolveProxy(url));
+  const backend = startBackend(host, globalThis.fetch);
+
+  async function attach(port: Port): Promise<void> {
+    const { window, commands } = await backend;
+    const page = createBirpc<WindowListener, Commands>(commands, {
+      post: (message) => port.postMessage(message),
+      on: (listener) => port.on("message", ({ data }) => listener(data)),
+      eventNames: ["onEvents"],
+    });
+    port.start();
+    window.feed.attach((events) => void page.onEvents(events));
+  }
+}

@@ -1,0 +1,53 @@
+// Writes dist/: the command line, the worker, main, the preload script and the page.
+import { rm } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+import { build as buildPage } from "vite";
+import manifest from "../package.json" with { type: "json" };
+import { repoRoot } from "./toolchain/cache.mjs";
+
+const dist = resolve(process.argv[2] ?? join(repoRoot, "dist"));
+const pi = join(repoRoot, "node_modules", "@earendil-works", "pi-coding-agent");
+
+const forNode: BuildOptions = {
+  absWorkingDir: repoRoot,
+  outdir: dist,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node22",
+  minify: true,
+  keepNames: true,
+  // These hold native binaries or WebAssembly, and find them beside their own files.
+  external: ["electron", ...Object.keys(manifest.dependencies)],
+  // Bundled CommonJS still calls `require` for Node's own modules.
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+};
+
+await rm(dist, { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: {
+      cli: "runtime/cli/index.ts",
+      worker: "runtime/worker.ts",
+      // Pi starts this thread from beside its own code, which is now the bundle.
+      "image-resize-worker": join(pi, "dist", "utils", "image-resize-worker.js"),
+    },
+    splitting: true,
+    chunkNames: "runtime-[name]-[hash]",
+    define: { PI_BUNDLED_NODE: "true" },
+  }),
+  build({ ...forNode, entryPoints: ["electron/main.ts"] }),
+  build({
+    ...forNode,
+    entryPoints: ["electron/preload.ts"],
+    format: "cjs",
+    banner: {},
+    outExtension: { ".js": ".cjs" },
+  }),
+  buildPage({ root: repoRoot, logLevel: "warn", build: { outDir: join(dist, "renderer") } }),
+]);

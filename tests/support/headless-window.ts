@@ -1,0 +1,75 @@
+import type { Commands } from "../../runtime/protocol/commands.ts";
+import type { Credential, WindowMemory } from "../../runtime/protocol/host.ts";
+import { WindowEvent, WindowState } from "../../runtime/protocol/state.ts";
+import type { TranscriptItem } from "../../runtime/protocol/transcript.ts";
+import { createFetch } from "../../runtime/providers/network.ts";
+import { startBackend } from "../../runtime/window/commands.ts";
+import type { Scratch } from "./scratch.ts";
+
+/** A window's whole backend in this process, seen only through its commands and events, as the page sees it. */
+export interface HeadlessWindow extends Commands {
+  readonly state: WindowState;
+  readonly items: TranscriptItem[];
+  readonly events: WindowEvent[];
+  /** Pass it to `openHeadlessWindow` to reopen the window. */
+  readonly memory: WindowMemory;
+  /** Resolves once the events so far make `condition` true. */
+  until(condition: () => unknown): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function openHeadlessWindow(scratch: Scratch, remembered?: WindowMemory): Promise<HeadlessWindow> {
+  Object.assign(process.env, scratch.env);
+  const credentials = new Map<string, Credential | null>();
+  const events: WindowEvent[] = [];
+  let memory = remembered ?? { workspace: scratch.workspace, sessionFile: null, settings: null };
+  let state = {};
+  let items: TranscriptItem[] = [];
+  let nextBatch = Promise.withResolvers<void>();
+
+  const { window, commands } = await startBackend(
+    {
+      start: async () => ({ dataFolder: scratch.dataFolder, memory, restarted: false }),
+      remember: async (now) => {
+        memory = now;
+      },
+      readCredential: async (url) => credentials.get(url) ?? null,
+      writeCredential: async ({ url, credential }) => void credentials.set(url, credential),
+      credentialsPersist: async () => false,
+      resolveProxy: async () => null,
+      openBrowser: async () => {},
+    },
+    createFetch(async () => null),
+  );
+
+  window.feed.attach((batch) => {
+    for (const event of batch.map((each) => WindowEvent.parse(structuredClone(each)))) {
+      events.push(event);
+      const last = items.at(-1);
+      if (event.type === "state") state = { ...state, ...event.state };
+      if (event.type === "items") items = [...items.slice(0, event.from), ...event.items];
+      if (event.type === "delta" && last && "text" in last)
+        items = items.with(-1, { ...last, text: last.text + event.text });
+    }
+    nextBatch.resolve();
+    nextBatch = Promise.withResolvers();
+  });
+
+  return {
+    ...commands,
+    events,
+    get state() {
+      return WindowState.parse(state);
+    },
+    get items() {
+      return items;
+    },
+    get memory() {
+      return memory;
+    },
+    async until(condition) {
+      while (!condition()) await nextBatch.promise;
+    },
+    close: () => window.close(),
+  };
+}

@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { execa } from "execa";
+import { onTestFinished } from "vitest";
+import { Endpoint } from "../../runtime/protocol/models.ts";
+import type { SessionSettings } from "../../runtime/protocol/settings.ts";
+import { repoRoot } from "../../scripts/toolchain/cache.mjs";
+import { type HeadlessWindow, openHeadlessWindow } from "./headless-window.ts";
+import { makeScratch, type Scratch } from "./scratch.ts";
+import { startScriptedServer } from "./scripted-server/index.ts";
+import type { ScriptedServer, ScriptedServerOptions } from "./scripted-server/types.ts";
+
+export interface RigOptions extends ScriptedServerOptions {
+  files?: Record<string, string | Uint8Array>;
+  settings?: Partial<SessionSettings>;
+  /** Saved for the server's address. Pre-fill is off unless this turns it on, so that it takes no scripted reply. */
+  endpoint?: Partial<Endpoint>;
+  key?: string;
+}
+
+/** A scripted server and a project, both gone when the test ends. */
+export async function serverAndProject(
+  options: RigOptions = {},
+): Promise<{ server: ScriptedServer; scratch: Scratch }> {
+  const scratch = makeScratch(options.files);
+  const server = await startScriptedServer(options);
+  onTestFinished(async () => {
+    await server.close();
+    scratch.remove();
+  });
+  return { server, scratch };
+}
+
+/** The same, with a window that has chosen the server's first model. */
+export async function windowRig(
+  options: RigOptions = {},
+): Promise<{ server: ScriptedServer; scratch: Scratch; window: HeadlessWindow }> {
+  const { server, scratch } = await serverAndProject(options);
+  const window = await openHeadlessWindow(scratch);
+  onTestFinished(() => window.close());
+  const endpoint = Endpoint.parse({ url: server.url, prefill: false, ...options.endpoint });
+  await window.saveEndpoint({ endpoint, key: options.key ?? null });
+  await window.configure({ model: { url: server.url, id: options.models?.[0] ?? "m" }, ...options.settings });
+  return { server, scratch, window };
+}
+
+/** The built command line, in the project, with nothing of the tester's own environment but the path. */
+export async function runCli(
+  scratch: Scratch,
+  args: string[],
+  { env, input }: { env?: Record<string, string>; input?: string | Uint8Array } = {},
+): Promise<{ stdout: string; stderr: string; exitCode: number | undefined }> {
+  const { PATH, SystemRoot } = process.env;
+  return execa(process.execPath, [join(repoRoot, "dist", "cli.js"), ...args], {
+    cwd: scratch.workspace,
+    extendEnv: false,
+    env: { PATH, SystemRoot, ...scratch.env, ...env },
+    input: input ?? "",
+    reject: false,
+  });
+}

@@ -99,8 +99,8 @@ export async function startBackend(host: Host, fetch: Fetch): Promise<WindowBack
 
     async listServers() {
       const listed = await servers.list();
-      const found = listed.filter(({ saved, models }) => !saved && models.length > 0);
-      if (!window.settings.model && found.length > 0) window.configure({ model: firstChoice(found) });
+      const usable = listed.filter(({ models }) => models.length > 0);
+      if (!window.settings.model && usable.length > 0) window.configure({ model: firstChoice(usable) });
       else window.lookAtModel();
       return { servers: listed, keysPersist: await host.credentialsPersist() };
     },

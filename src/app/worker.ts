@@ -1,5 +1,5 @@
 import { type BirpcReturn, createBirpc } from "birpc";
-import { z } from "zod";
+import * as z from "zod";
 import { PORT_MESSAGE, WORKER_FAILED_MESSAGE } from "../../runtime/protocol/channels.ts";
 import {
   COMMANDS,

@@ -4,10 +4,10 @@ import { join, resolve } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { build as buildPage } from "vite";
 import manifest from "../package.json" with { type: "json" };
+import { PI_DIST, slimPi } from "./slim-pi.ts";
 import { repoRoot } from "./toolchain/cache.mjs";
 
 const dist = resolve(process.argv[2] ?? join(repoRoot, "dist"));
-const pi = join(repoRoot, "node_modules", "@earendil-works", "pi-coding-agent");
 
 const forNode: BuildOptions = {
   absWorkingDir: repoRoot,
@@ -16,8 +16,9 @@ const forNode: BuildOptions = {
   platform: "node",
   format: "esm",
   target: "node22",
-  minify: true,
-  keepNames: true,
+  // Names stay, for stack traces.
+  minifySyntax: true,
+  minifyWhitespace: true,
   // These hold native binaries or WebAssembly, and find them beside their own files.
   external: ["electron", ...Object.keys(manifest.dependencies)],
   // Bundled CommonJS still calls `require` for Node's own modules.
@@ -35,9 +36,10 @@ await Promise.all([
       cli: "runtime/cli/index.ts",
       worker: "runtime/worker.ts",
       // Pi starts this thread from beside its own code, which is now the bundle.
-      "image-resize-worker": join(pi, "dist", "utils", "image-resize-worker.js"),
+      "image-resize-worker": join(PI_DIST, "utils", "image-resize-worker.js"),
     },
     splitting: true,
+    plugins: [slimPi],
     chunkNames: "runtime-[name]-[hash]",
     define: { PI_BUNDLED_NODE: "true" },
   }),

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { Endpoint, MIN_CONTEXT_WINDOW, ReasoningLevel } from "../protocol/models.ts";
 import { ModeId } from "../protocol/modes.ts";
 import { ApprovalMode } from "../protocol/settings.ts";

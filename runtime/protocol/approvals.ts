@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** An action that waits for Allow or Deny. */
 export const ApprovalRequest = z.object({

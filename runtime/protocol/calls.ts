@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 
 /** A table of calls, each with the schemas of its one argument and its result. */
 export type CallTable = Record<string, { input: z.ZodType; output: z.ZodType }>;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ApprovalAnswer } from "./approvals.ts";
 import type { Handlers } from "./calls.ts";
 import { Inspection } from "./inspection.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Handlers } from "./calls.ts";
 
 const none = z.void();

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ResultState } from "./transcript.ts";
 import { RequestRecord } from "./usage.ts";
 

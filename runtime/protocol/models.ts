@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Problem } from "./problems.ts";
 
 export const Protocol = z.enum(["openai-chat", "openai-responses", "anthropic", "google", "ollama"]);

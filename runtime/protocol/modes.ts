@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** What later requests carry of a finished turn's thinking. */
 export type ThinkingPolicy = "keep" | "digest" | "remove";

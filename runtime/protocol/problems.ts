@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** Each message names the cause and the next step. The window translates them; the CLI prints them as they are. */
 export const PROBLEM_MESSAGES = {

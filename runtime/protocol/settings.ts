@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ModelRef, ReasoningLevel } from "./models.ts";
 import { ModeId } from "./modes.ts";
 

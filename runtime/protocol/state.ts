@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ApprovalRequest } from "./approvals.ts";
 import { PullProgress, ReasoningLevel } from "./models.ts";
 import { Problem } from "./problems.ts";

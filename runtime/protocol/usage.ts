@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** `null` is a figure that the server did not report. It is shown as "—", never as 0. */
 const reported = z.number().nullable();

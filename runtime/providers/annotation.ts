@@ -1,5 +1,5 @@
 import type { AssistantMessage } from "@earendil-works/pi-ai";
-import { z } from "zod";
+import * as z from "zod";
 import { Problem } from "../protocol/problems.ts";
 import { Repair } from "../protocol/transcript.ts";
 

@@ -1,5 +1,5 @@
 import type { AssistantMessage } from "@earendil-works/pi-ai";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, type Problem, ProblemError } from "../protocol/problems.ts";
 
 /** Why a request failed, and what may be done about it. */
@@ -51,7 +51,7 @@ const PROMPT_SIZES = [
 const NO_SUCH_MODEL =
   /model.{0,200}(not found|does not exist|not exist)|model_not_found|(invalid|unknown) model|not_found_error.*model:/i;
 const BAD_KEY = /api[ _-]?key (is )?(not valid|invalid)|(invalid|incorrect) (x-)?api[ _-]?key/i;
-const LOST_SOCKET = /terminated|other side closed|ECONNRESET|socket|premature close/i;
+const LOST_SOCKET = /^aborted|terminated|other side closed|ECONNRESET|socket|premature close/i;
 /** How Pi and the Ollama client word a stream that closed before its last event. */
 const ENDED_EARLY = /ended without|ended before|did not receive done|incomplete json/i;
 const TOOL_FLAGS = /--enable-auto-tool-choice|--tool-call-parser|--jinja/g;
@@ -155,14 +155,14 @@ export function faultOfStream(
   wire: { events: number; sawDone: boolean },
   target: Target,
 ): Fault | undefined {
-  const { url, key } = target;
+  const { url } = target;
   const body = reply.errorMessage ?? "";
   const broke = (detail: string): Fault => ({
     problem: { code: "streamBroke", params: { url, detail } },
     transient: {},
   });
   const isError = reply.stopReason === "error";
-  if (isError && LOST_SOCKET.test(body)) return broke(detailOf({ status: 200, body }, key));
+  if (isError && LOST_SOCKET.test(body)) return broke("the connection was lost");
   if (isError && !ENDED_EARLY.test(body)) return faultOfRefusal({ status: 200, body }, target);
 
   const hasEnded = !isError && reply.rawStopReason !== undefined;

@@ -1,13 +1,14 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent, ProxyAgent, fetch as undiciFetch } from "undici";
+import type { Dispatcher } from "undici";
 import { ProblemError } from "../protocol/problems.ts";
 import { isLocal } from "./address.ts";
+import { directFetch } from "./direct-fetch.ts";
 
 export type Fetch = typeof globalThis.fetch;
 
 /** The system's proxy for a URL, or `null` for none. */
 export type ProxyResolver = (url: string) => Promise<string | null>;
 
-/** A local server may load a model or read a prompt for many minutes in silence. Stop is the only timeout. */
+/** A server may load a model or read a prompt for many minutes in silence. Stop is the only timeout. */
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 const MAX_REDIRECTS = 5;
 
@@ -16,23 +17,26 @@ const MAX_REDIRECTS = 5;
  * A redirect is followed only within its origin, so a key never travels to another.
  */
 export function createFetch(resolveProxy: ProxyResolver): Fetch {
-  const direct = new Agent({ ...PATIENT, autoSelectFamily: true });
-  const proxies = new Map<string | null, Dispatcher>();
+  const dispatchers = new Map<string | null, Dispatcher>();
 
-  async function dispatcherFor(url: URL): Promise<Dispatcher> {
-    if (isLocal(url)) return direct;
-    const uri = await resolveProxy(url.href);
-    const dispatcher = proxies.get(uri) ?? (uri ? new ProxyAgent({ uri, ...PATIENT }) : new EnvHttpProxyAgent(PATIENT));
-    proxies.set(uri, dispatcher);
-    return dispatcher;
+  async function exchange(url: URL, init: RequestInit | undefined): Promise<Response> {
+    if (isLocal(url) && url.protocol === "http:") return directFetch(url, init);
+    const { Agent, EnvHttpProxyAgent, ProxyAgent, fetch } = await import("undici");
+    const route = isLocal(url) ? "direct" : await resolveProxy(url.href);
+    const create = (): Dispatcher => {
+      if (route === "direct") return new Agent(PATIENT);
+      return route ? new ProxyAgent({ uri: route, ...PATIENT }) : new EnvHttpProxyAgent(PATIENT);
+    };
+    const dispatcher = dispatchers.get(route) ?? create();
+    dispatchers.set(route, dispatcher);
+    // undici's types and the DOM's describe the same objects.
+    return (await fetch(url, { ...init, redirect: "manual", dispatcher } as object)) as unknown as Response;
   }
 
   return async (input, init) => {
     let url = new URL(input instanceof Request ? input.url : input);
-    const options = { ...init, redirect: "manual", dispatcher: await dispatcherFor(url) };
     for (let hops = 0; ; hops++) {
-      // undici's types and the DOM's describe the same objects.
-      const response = (await undiciFetch(url, options as object)) as unknown as Response;
+      const response = await exchange(url, init);
       const location = response.status >= 300 && response.status < 400 && response.headers.get("location");
       if (!location) return response;
       await response.body?.cancel();

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { errorOf, faultOfNetworkError, faultOfRefusal, parseJson } from "./faults.ts";
 import type { Fetch } from "./network.ts";
 

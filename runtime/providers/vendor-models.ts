@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Protocol } from "../protocol/models.ts";
 import { describeModel, type ServedModel } from "./dialects/dialect.ts";
 import { Exchange, NO_KEY } from "./exchange.ts";

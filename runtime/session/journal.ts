@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, rmSync } from "node:fs";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { SessionEntry, SessionManager } from "@earendil-works/pi-coding-agent";
-import { z } from "zod";
+import * as z from "zod";
 import type { Mark } from "../context/folding.ts";
 import { textOf } from "../context/history.ts";
 import { toHistory } from "../pi/history.ts";

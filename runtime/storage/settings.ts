@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Db } from "./database.ts";
 
 type SettingName = "sessionDefaults" | "lastWindow";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Protocol } from "../protocol/models.ts";
 import type { Usage } from "../protocol/usage.ts";
 

@@ -48,7 +48,7 @@ export async function runCli(
   scratch: Scratch,
   args: string[],
   { env, input }: { env?: Record<string, string>; input?: string | Uint8Array } = {},
-): Promise<{ stdout: string; stderr: string; exitCode: number | undefined }> {
+): Promise<{ stdout: string; stderr: string; exitCode?: number }> {
   const { PATH, SystemRoot } = process.env;
   return execa(process.execPath, [join(repoRoot, "dist", "cli.js"), ...args], {
     cwd: scratch.workspace,

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ReasoningLevel } from "../../protocol/models.ts";
 import {
   type Dialect,

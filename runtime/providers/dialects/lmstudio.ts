@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DEFAULT_LOADED_WINDOW, type Dialect, describeModel, levelsOf, type ServedModel } from "./dialect.ts";
 
 const Listing = z.object({

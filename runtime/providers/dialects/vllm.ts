@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Dialect, describeModel, templateSwitch } from "./dialect.ts";
 
 const Listing = z.object({

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isRecord, parseLooseJson } from "./loose-json.ts";
 
 /** The part of JSON Schema that repair needs. Whatever it cannot read allows any value. */

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { digestThinking, MAX_DIGEST_LENGTH } from "../../runtime/context/digest.ts";
 import { splitSentences } from "../../runtime/context/sentences.ts";
+import { printTable, type Target } from "./report.ts";
 
 interface Trace {
   thinking: string;
@@ -42,6 +43,30 @@ export function measureDigest(): DigestMeasure[] {
       baselineDeadEnds: countKept("deadEnds", firstAndLastSentences),
     };
   });
+}
+
+export async function digest(): Promise<Target[]> {
+  const measures = measureDigest();
+  printTable(
+    "Quantum's digest, beside the first two and last two sentences",
+    measures.map(({ set, traces, facts, digestKept, baselineKept, digestDeadEnds, baselineDeadEnds }) => ({
+      set,
+      traces,
+      "planted facts": facts,
+      "digest keeps": digestKept,
+      "baseline keeps": baselineKept,
+      "dead ends in digest": digestDeadEnds,
+      "in baseline": baselineDeadEnds,
+    })),
+    "The traces are model-written and model-labelled.",
+  );
+  return measures
+    .filter(({ set }) => set === "held-out")
+    .map(({ facts, digestKept, baselineKept }) => ({
+      wanted: "digest keeps more held-out facts than the baseline",
+      measured: `${digestKept} against ${baselineKept} of ${facts}`,
+      met: digestKept > baselineKept,
+    }));
 }
 
 function firstAndLastSentences(thinking: string): string {

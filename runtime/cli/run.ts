@@ -1,4 +1,4 @@
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import type { Endpoint, ModelRef } from "../protocol/models.ts";
 import { MODES } from "../protocol/modes.ts";
 import { describeProblem } from "../protocol/problems.ts";
@@ -13,13 +13,22 @@ import { SessionWatch } from "../session/session-watch.ts";
 import { dataFolder, openDatabase } from "../storage/database.ts";
 import { readSetting } from "../storage/settings.ts";
 import { sumUsage } from "../telemetry/totals.ts";
+import { detectEncoding } from "../tools/files/encoding.ts";
 import type { RunOptions } from "./options.ts";
 import { askOnTerminal, ProgressPrinter, say } from "./terminal.ts";
 
 const PROGRESS_MS = 100;
 
+async function readStdin(): Promise<string> {
+  if (process.stdin.isTTY) return "";
+  const bytes = await buffer(process.stdin);
+  const encoding = await detectEncoding(bytes);
+  if (!encoding) throw new Error("The prompt on stdin is not text. Save it as UTF-8.");
+  return encoding.decode(bytes).replaceAll("\r\n", "\n");
+}
+
 async function readPrompt({ prompt }: RunOptions): Promise<string> {
-  const given = prompt && prompt !== "-" ? prompt : process.stdin.isTTY ? "" : await text(process.stdin);
+  const given = prompt && prompt !== "-" ? prompt : await readStdin();
   if (!given.trim()) throw new Error('There is no prompt. Give one as in: kochab run "fix the failing test"');
   return given.trim();
 }

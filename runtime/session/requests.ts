@@ -3,6 +3,7 @@ import { cacheBreakBetween } from "../context/cache-break.ts";
 import type { Prompt } from "../context/history.ts";
 import { type Calibration, calibrate, historySize, promptSize, scaleOf } from "../context/size.ts";
 import { withoutThinking } from "../context/thinking.ts";
+import { tidy } from "../context/tidy.ts";
 import { Draft } from "../pi/draft.ts";
 import { type Reply, type ReplyRequest, requestReply } from "../pi/reply.ts";
 import { piModel } from "../pi/wire.ts";
@@ -79,7 +80,10 @@ export class Requests {
     const record = { at, purpose, model: connection.model.id, usage, cost, estimate, cacheBreak, ...timing };
     this.#journal.add({ type: "request", request: record });
     this.#onRecord(record);
-    this.markCached(connection, prompt);
+    // The server keeps what it wrote as well as what it read.
+    const written =
+      purpose === "reply" && reply.message.stopReason !== "aborted" ? tidy([reply.message]).slice(0, 1) : [];
+    this.markCached(connection, { ...prompt, messages: [...prompt.messages, ...written] });
     if (!reply.fault) this.#refused = undefined;
 
     // Pi shows these figures when it opens the session.

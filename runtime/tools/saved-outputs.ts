@@ -1,11 +1,13 @@
 import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-const HANDLE_PREFIX = "@output/";
+/** Alone, it names all the saved outputs, for grep. */
+const FOLDER_HANDLE = "@output";
+const HANDLE_PREFIX = `${FOLDER_HANDLE}/`;
 const MAX_FOLDER_BYTES = 256 * 2 ** 20;
 
 export function isOutputHandle(path: string): boolean {
-  return path.startsWith(HANDLE_PREFIX);
+  return path === FOLDER_HANDLE || path.startsWith(HANDLE_PREFIX);
 }
 
 /** Text that was left out of the context, kept where read and grep reach it by a handle such as `@output/3`. */
@@ -34,7 +36,7 @@ export class SavedOutputs {
 
   fileOf(handle: string): string {
     const number = handle.slice(HANDLE_PREFIX.length);
-    if (!/^\d+$/.test(number)) throw new Error(`${handle} is not a saved output. Those are named like @output/3.`);
+    if (!/^\d*$/.test(number)) throw new Error(`${handle} is not a saved output. Those are named like @output/3.`);
     return join(this.#folder, number);
   }
 

@@ -96,7 +96,7 @@ describe("digestThinking", () => {
     expect(digestThinking(`x${unit.repeat(500_000 / unit.length)}x`).length).toBeLessThanOrEqual(480);
   });
 
-  it("gives one bounded, well-formed, repeatable element for any text", () => {
+  it("gives one bounded, well-formed, repeatable element for any text", async () => {
     const piece = fc.oneof(
       fc.string({ unit: "binary", maxLength: 300, size: "max" }),
       fc.constantFrom(
@@ -114,7 +114,7 @@ describe("digestThinking", () => {
         FIX,
       ),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(piece, { maxLength: 40, size: "max" }), (pieces) => {
         const thinking = `x${pieces.join("")}`;
         const digest = digestThinking(thinking);
@@ -128,7 +128,7 @@ describe("digestThinking", () => {
     );
   });
 
-  it("takes whole sentences from the thinking, in their order", () => {
+  it("takes whole sentences from the thinking, in their order", async () => {
     const opening = fc.constantFrom(
       "The cause is",
       "The fix is",
@@ -143,7 +143,7 @@ describe("digestThinking", () => {
       maxLength: 20,
       size: "max",
     });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.tuple(opening, words), { minLength: 60, maxLength: 90 }), (parts) => {
         const sentences = parts.map(([start, rest], index) => `${[start, ...rest].join(" ")} #${index}.`);
         const body = bodyOf(sentences.join(" "));

@@ -43,9 +43,9 @@ describe("isBareGreeting", () => {
     expect(isBareGreeting(text)).toBe(false);
   });
 
-  it("refuses any greeting that comes with a task", () => {
+  it("refuses any greeting that comes with a task", async () => {
     const pick = (choices) => fc.constantFrom(...choices);
-    fc.assert(
+    await fc.assert(
       fc.property(pick(GREETINGS), pick(["", " ", ", ", "\n", "，"]), pick(TASKS), (greeting, gap, task) => {
         expect(isBareGreeting(greeting + gap + task)).toBe(false);
         expect(isBareGreeting(task + gap + greeting)).toBe(false);

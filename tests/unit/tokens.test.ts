@@ -50,8 +50,8 @@ describe("estimateTokens", () => {
     expect(estimateTokens(unit.repeat(1000))).toBeGreaterThan(countTokens(unit.repeat(1000)) / 2);
   });
 
-  it("adds up over concatenation, to within the seam", () => {
-    fc.assert(
+  it("adds up over concatenation, to within the seam", async () => {
+    await fc.assert(
       fc.property(anyText, anyText, (a, b) => {
         expect(Math.abs(estimateTokens(a + b) - estimateTokens(a) - estimateTokens(b))).toBeLessThanOrEqual(4);
       }),
@@ -72,8 +72,8 @@ describe("clipToTokens", () => {
     expect(clipToTokens("several words of text", 1)).toBe("");
   });
 
-  it("keeps what fits, and otherwise a well-formed head and tail within the budget", () => {
-    fc.assert(
+  it("keeps what fits, and otherwise a well-formed head and tail within the budget", async () => {
+    await fc.assert(
       fc.property(anyText, fc.integer({ min: 3, max: 150 }), (text, maxTokens) => {
         const clipped = clipToTokens(text, maxTokens);
         expect(clipped === text).toBe(estimateTokens(text) <= maxTokens);

@@ -1,12 +1,15 @@
 // npm run bench [-- SECTION…]
 import { availableParallelism, cpus } from "node:os";
 import manifest from "../../package.json" with { type: "json" };
+import { context } from "./context.ts";
 import { digest } from "./digest.ts";
+import { piTuning } from "./pi-tuning.ts";
 import { printTargets, type Section, type Target } from "./report.ts";
+import { sessions } from "./sessions.ts";
 import { startup } from "./startup.ts";
 
-const USUAL: Record<string, Section> = { startup, digest };
-const SECTIONS: Record<string, Section> = { ...USUAL };
+const USUAL: Record<string, Section> = { startup, context, sessions, digest };
+const SECTIONS: Record<string, Section> = { ...USUAL, "pi-tuning": piTuning };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL);
 const sections = names.map((name) => {

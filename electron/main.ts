@@ -10,12 +10,12 @@ import { lockDownPages, registerPageScheme, servePage } from "./page.ts";
 import { Windows } from "./windows.ts";
 
 /** `kochab [DIR]`. Unpackaged, the first argument is the app itself. */
-function folderArgument(): string | undefined {
-  const folder = process.argv
+function folderArgument(argv: readonly string[], cwd: string): string | undefined {
+  const folder = argv
     .slice(1)
     .filter((arg) => !arg.startsWith("-"))
     .at(app.isPackaged ? 0 : 1);
-  return folder && resolve(folder);
+  return folder && resolve(cwd, folder);
 }
 
 async function start(folder: string): Promise<void> {
@@ -32,10 +32,9 @@ async function start(folder: string): Promise<void> {
     const isLast = last && (workspace === undefined || workspace === last.workspace);
     windows.open(isLast ? last : { workspace: workspace ?? null, sessionFile: null, settings: null });
   };
-  open(folderArgument());
-  app.on("second-instance", (_event, _argv, _cwd, data) =>
-    open(WindowMemory.shape.workspace.safeParse(data && Object(data).workspace).data ?? undefined),
-  );
+  open(folderArgument(process.argv, process.cwd()));
+  // Not the lock's `additionalData`: on Linux, Chinese text in it gets this instance killed as unresponsive.
+  app.on("second-instance", (_event, argv, cwd) => open(folderArgument(argv, cwd)));
   app.on("activate", () => BrowserWindow.getAllWindows().length === 0 && open(undefined));
   app.on("window-all-closed", () => process.platform !== "darwin" && app.quit());
   app.once("will-quit", (event) => {
@@ -46,7 +45,7 @@ async function start(folder: string): Promise<void> {
 
 const folder = dataFolder();
 app.setPath("userData", join(folder, "browser"));
-if (app.requestSingleInstanceLock({ workspace: folderArgument() ?? null })) {
+if (app.requestSingleInstanceLock()) {
   // macOS needs its standard menu for copy and paste.
   if (process.platform !== "darwin") Menu.setApplicationMenu(null);
   registerPageScheme();

@@ -39,10 +39,11 @@ export class Windows {
     const worker = new WorkerHost(page, memory, this.#services);
     this.#open.set(page, { window, worker });
     // The worker holds all state, so a page that crashed only has to load again.
-    page.on(
-      "render-process-gone",
-      (_event, { reason }) => reason !== "clean-exit" && reason !== "launch-failed" && page.reload(),
-    );
+    page.on("render-process-gone", (_event, { reason }) => {
+      if (reason === "clean-exit" || reason === "launch-failed") return;
+      // A reload from inside this event crashes the main process.
+      setImmediate(() => page.isDestroyed() || page.reload());
+    });
     window.on("closed", () => {
       this.#open.delete(page);
       const ending = worker.close().finally(() => this.#ending.delete(ending));

@@ -120,7 +120,6 @@ export async function startBackend(host: Host, fetch: Fetch): Promise<WindowBack
     cancelSignIn: async () => servers.cancelSignIn(),
   };
 
-  await window.restore(memory);
-  if (restarted) window.showProblem({ code: "workerRestarted", params: {} });
+  await window.restore(memory, restarted);
   return { window, commands: served(handlers, window) };
 }

@@ -58,19 +58,16 @@ export class WindowController {
   }
 
   /** Brings a window back as it was. Where its session cannot be had, the folder opens on a new one. */
-  async restore({ workspace, sessionFile, settings }: WindowMemory): Promise<void> {
+  async restore({ workspace, sessionFile, settings }: WindowMemory, restarted: boolean): Promise<void> {
+    const attempt = (source: SessionSource): Promise<Problem | null> => this.open(source).then(() => null, toProblem);
     this.#looseSettings = settings ?? this.#looseSettings;
-    if (sessionFile && existsSync(sessionFile)) {
-      const problem = await this.open({ file: sessionFile }).then(() => null, toProblem);
-      if (!problem) return;
-      if (problem.code !== "sessionInUse") this.showProblem(problem);
-    }
-    const earlier = this.#problem;
-    if (workspace)
-      await this.open({ workspace }).then(
-        () => this.showProblem(earlier),
-        (error) => this.showProblem(toProblem(error)),
-      );
+    let problem = sessionFile && existsSync(sessionFile) ? await attempt({ file: sessionFile }) : null;
+    // A second window on the last folder is no mistake.
+    if (problem?.code === "sessionInUse" && !restarted) problem = null;
+    // What was chosen during the last turn never reached the session's file.
+    if (restarted && this.#open && settings) this.configure(settings);
+    if (!this.#open && workspace) problem = (await attempt({ workspace })) ?? problem;
+    this.showProblem(problem ?? (restarted ? { code: "workerRestarted", params: {} } : null));
   }
 
   /** One at a time, so that two quick clicks cannot leave a session open and locked. */

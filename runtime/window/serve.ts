@@ -1,6 +1,7 @@
 import { createBirpc } from "birpc";
 import type { Commands, WindowListener } from "../protocol/commands.ts";
 import type { WorkerControl } from "../protocol/host.ts";
+import { toProblem } from "../protocol/problems.ts";
 import { createFetch } from "../providers/network.ts";
 import { type Host, startBackend } from "./commands.ts";
 
@@ -13,7 +14,12 @@ export interface Port {
 
 /** Serves one window: `parent` leads to main, which hands over a port to the page each time the page loads. */
 export function serveWindow(parent: Port): void {
-  const control: WorkerControl = { close: async () => (await backend).window.close() };
+  const control: WorkerControl = {
+    async close() {
+      const started = await backend;
+      if ("window" in started) await started.window.close();
+    },
+  };
   const host = createBirpc<Host, WorkerControl>(control, {
     post: (message) => parent.postMessage(message),
     on: (listener) => parent.on("message", ({ data, ports: [page] }) => (page ? void attach(page) : listener(data))),
@@ -21,16 +27,18 @@ export function serveWindow(parent: Port): void {
   });
   // Pi's sign-in flows and extensions use the global one.
   globalThis.fetch = createFetch((url) => host.resolveProxy(url));
-  const backend = startBackend(host, globalThis.fetch);
+  // A backend that cannot start would fail again after a restart, so the worker stays to tell the page why.
+  const backend = startBackend(host, globalThis.fetch).catch(toProblem);
 
   async function attach(port: Port): Promise<void> {
-    const { window, commands } = await backend;
-    const page = createBirpc<WindowListener, Commands>(commands, {
+    const started = await backend;
+    const page = createBirpc<WindowListener, Partial<Commands>>("window" in started ? started.commands : {}, {
       post: (message) => port.postMessage(message),
       on: (listener) => port.on("message", ({ data }) => listener(data)),
       eventNames: ["onEvents"],
     });
     port.start();
-    window.feed.attach((events) => void page.onEvents(events));
+    if ("window" in started) started.window.feed.attach((events) => void page.onEvents(events));
+    else await page.onEvents([{ type: "state", state: { problem: started } }]);
   }
 }

@@ -16,8 +16,7 @@ function oauthOf(url: string): OAuthAuth {
 }
 
 /** The browser's redirect ends a sign-in, so Pi's offer to paste a code is left open until it withdraws it. */
-function answerPrompt(prompt: AuthPrompt, signal: AbortSignal): Promise<string> {
-  if (prompt.type === "select") return Promise.resolve(prompt.default ?? prompt.options[0]?.id ?? "");
+function leaveOpen(prompt: AuthPrompt, signal: AbortSignal): Promise<string> {
   const withdrawn = AbortSignal.any([signal, prompt.signal].filter((each) => each !== undefined));
   return new Promise((_, reject) => withdrawn.addEventListener("abort", () => reject(withdrawn.reason)));
 }
@@ -32,14 +31,11 @@ async function explained<Result>(step: () => Promise<Result>): Promise<Result> {
 
 export function signIn(url: string, signal: AbortSignal, openBrowser: (url: string) => void): Promise<OAuthCredential> {
   return explained(() =>
-    oauthOf(url).login(
-      {
-        signal,
-        prompt: (prompt) => answerPrompt(prompt, signal),
-        notify: (event) => event.type === "auth_url" && openBrowser(event.url),
-      },
-      { agentName: "Kochab" },
-    ),
+    oauthOf(url).login({
+      signal,
+      prompt: (prompt) => leaveOpen(prompt, signal),
+      notify: (event) => event.type === "auth_url" && openBrowser(event.url),
+    }),
   );
 }
 

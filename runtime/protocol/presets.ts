@@ -21,8 +21,8 @@ export const PRESETS: readonly Preset[] = [
   local("vLLM", 8000, "https://docs.vllm.ai"),
   {
     endpoint: { name: "OpenAI", url: "https://api.openai.com", protocol: "openai-responses", auth: "key" },
+    // No sign-in: a ChatGPT token gets its model list in another form, and its renewal must not race between windows.
     catalog: "openai",
-    signIn: true,
   },
   {
     endpoint: { name: "Anthropic", url: "https://api.anthropic.com", protocol: "anthropic", auth: "key" },

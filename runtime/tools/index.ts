@@ -1,4 +1,5 @@
 import { clipToTokens } from "../context/tokens.ts";
+import type { ShellChoice } from "../protocol/shells.ts";
 import { SMALLEST_BUDGET } from "./budget.ts";
 import { editTool } from "./edit.ts";
 import { FileChanges } from "./files/file-changes.ts";
@@ -7,13 +8,20 @@ import { grepTool } from "./grep.ts";
 import { lsTool } from "./ls.ts";
 import { Places, type Roots } from "./places.ts";
 import { readTool } from "./read.ts";
-import { systemShell } from "./shell/dialects.ts";
+import { BackgroundJobs } from "./shell/background-jobs.ts";
+import { chosenShell } from "./shell/installed-shells.ts";
 import { shellTool } from "./shell.ts";
 import type { Tool } from "./tool.ts";
 import { writeTool } from "./write.ts";
 
+interface ToolOptions extends Roots {
+  /** Fixed for the life of the tools, because it decides the shell tool's name. */
+  shell?: ShellChoice;
+  jobs?: BackgroundJobs;
+}
+
 /** The order is fixed, because it is part of the prompt prefix that the server caches. */
-export function createTools(roots: Roots): Tool[] {
+export function createTools({ shell = "auto", jobs = new BackgroundJobs(() => {}), ...roots }: ToolOptions): Tool[] {
   const places = new Places(roots);
   const changes = new FileChanges(places);
   const tools: Tool[] = [
@@ -23,7 +31,7 @@ export function createTools(roots: Roots): Tool[] {
     grepTool(places),
     findTool(places),
     lsTool(places),
-    shellTool(systemShell(), roots.workspace, roots.outputs),
+    shellTool({ shell: chosenShell(shell), workspace: roots.workspace, outputs: roots.outputs, jobs }),
   ];
   return tools.map(withinBudget);
 }

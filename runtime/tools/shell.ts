@@ -1,60 +1,135 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { parameters } from "./parameters.ts";
 import type { SavedOutputs } from "./saved-outputs.ts";
+import type { BackgroundJobs } from "./shell/background-jobs.ts";
 import { CommandOutput } from "./shell/command-output.ts";
 import type { Shell } from "./shell/dialects.ts";
 import { type Ending, runProcessTree } from "./shell/process-tree.ts";
-import type { Tool } from "./tool.ts";
+import type { Tool, ToolResult, ToolRun } from "./tool.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 const MAX_TIMEOUT_SECONDS = 3600;
 const MAX_OUTPUT_TOKENS = 1500;
+const QUIET_MS = 1000;
+const MAX_STARTING_MS = 5000;
 
-export function shellTool(
-  shell: Shell,
-  workspace: string,
-  outputs: SavedOutputs,
-): Tool<{ command: string; timeout?: number }> {
+/** Taught by a background command's result, so that it costs the declaration nothing. */
+const KILL_JOB = /^\s*kill\s+(@output\/\d+)\s*$/;
+const TRAILING_AMPERSAND = /(?<![&\\`^])&\s*$/;
+const STOPPED = "[Stopped by the user]";
+
+interface ShellArgs {
+  command: string;
+  timeout?: number;
+  background?: boolean;
+}
+
+interface Setup {
+  shell: Shell;
+  workspace: string;
+  outputs: SavedOutputs;
+  jobs: BackgroundJobs;
+}
+
+export function shellTool(setup: Setup): Tool<ShellArgs> {
+  const { name, title, caveat } = setup.shell;
   return {
-    name: shell.name,
-    description: `Run a ${shell.title} command in the project folder. No stdin; background jobs end with it.${shell.caveat}`,
+    name,
+    description: [`Run a ${title} command in the project folder`, "No stdin", caveat].filter(Boolean).join(". "),
     parameters: parameters(
       { command: { type: "string" } },
-      { timeout: { type: "integer", description: `Seconds, default ${DEFAULT_TIMEOUT_SECONDS}` } },
+      {
+        timeout: { type: "integer", description: `Seconds, default ${DEFAULT_TIMEOUT_SECONDS}` },
+        background: { type: "boolean", description: "Leave it running, as for a server" },
+      },
     ),
 
-    async describe({ command }) {
-      requireCommand(command);
+    async describe(args) {
+      const { command } = args;
+      if (KILL_JOB.test(command)) return { kind: "read" };
+      requireRunnable(setup, args);
       return { kind: "other", reason: "command", subject: command, diff: null };
     },
 
-    async run({ command, timeout = 0 }, { signal, maxTokens, onOutput }) {
-      requireCommand(command);
-      signal.throwIfAborted();
-      const seconds = Math.min(timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS);
-      const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
-      const output = new CommandOutput(outputs, onOutput);
-      const ending = await runProcessTree(shell.launch(command), {
-        cwd: workspace,
-        signal: AbortSignal.any([signal, deadline]),
-        consume: (stream) => output.consume(stream),
-      });
-      const stopped = deadline.aborted
-        ? `[Timed out after ${seconds} s. Give a larger timeout if it needs longer.]`
-        : "[Stopped by the user]";
-      const notes = ending.exitCode === null ? [stopped] : endingNotes(ending);
-      const { text, savedAs } = output.finish(notes, Math.min(maxTokens, MAX_OUTPUT_TOKENS));
-      return { text, isError: ending.exitCode !== 0, ...(savedAs && { details: { savedAs } }) };
+    async run(args, run) {
+      const handle = args.command.match(KILL_JOB)?.[1];
+      if (handle) return killJob(setup, handle);
+      requireRunnable(setup, args);
+      run.signal.throwIfAborted();
+      const bounded = { ...run, maxTokens: Math.min(run.maxTokens, MAX_OUTPUT_TOKENS) };
+      return (args.background ? runInBackground : runToEnd)(setup, args, bounded);
     },
   };
 }
 
-function requireCommand(command: string): void {
+function requireRunnable({ shell, jobs }: Setup, { command, background }: ShellArgs): void {
   if (command.trim() === "") throw new Error("command is empty.");
+  const correction = shell.correction(command);
+  if (correction) throw new Error(`Not run. ${correction}`);
+  if (background) jobs.requireRoom();
 }
 
-function endingNotes({ exitCode, leftProcesses }: Ending): string[] {
-  return [
-    ...(leftProcesses ? ["[Background processes end with the command. Start and use them in one command.]"] : []),
-    ...(exitCode === 0 ? [] : [`[Exit code ${exitCode}]`]),
+async function runToEnd(
+  { shell, workspace, outputs }: Setup,
+  { command, timeout = 0 }: ShellArgs,
+  { signal, maxTokens, onOutput }: ToolRun,
+): Promise<ToolResult> {
+  const seconds = Math.min(timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS);
+  const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
+  const output = new CommandOutput(outputs, onOutput);
+  const ending = await runProcessTree(shell.launch(command), workspace, output, AbortSignal.any([signal, deadline]));
+  const timedOut = `[Timed out after ${seconds} s. Give a larger timeout, or for a server background: true.]`;
+  return resultOf(output, ending, deadline.aborted ? timedOut : STOPPED, maxTokens);
+}
+
+async function runInBackground(
+  { shell, workspace, outputs, jobs }: Setup,
+  { command }: ShellArgs,
+  { signal, maxTokens, onOutput }: ToolRun,
+): Promise<ToolResult> {
+  const output = new CommandOutput(outputs, onOutput);
+  // With its own `&`, the shell would exit at once and take the server with it.
+  const launch = shell.launch(command.replace(TRAILING_AMPERSAND, ""));
+  const { id, ending } = jobs.start(command, output, (stop) => runProcessTree(launch, workspace, output, stop));
+  const hasEnded = await Promise.race([ending.then(() => true), untilQuiet(output, signal)]);
+  if (hasEnded || signal.aborted) {
+    await jobs.stop(id);
+    return resultOf(output, await ending, STOPPED, maxTokens);
+  }
+  void ending.then(({ exitCode }) => output.log?.add(exitCode === null ? "[Stopped]\n" : `[Exit code ${exitCode}]\n`));
+  const advice = (handle: string): string =>
+    `[Running. Its output goes on in ${handle}, for read and grep. To stop it, run: kill ${handle}]`;
+  try {
+    return { text: output.continueAsLog(advice, maxTokens), details: { savedAs: output.savedAs } };
+  } catch (error) {
+    // Without a handle, the model could neither follow nor stop it.
+    await jobs.stop(id);
+    throw error;
+  }
+}
+
+/** A server has started, or failed to, once it has printed something and then paused. */
+async function untilQuiet(output: CommandOutput, signal: AbortSignal): Promise<void> {
+  for (let waited = 0; waited < MAX_STARTING_MS && !signal.aborted; waited += QUIET_MS) {
+    const before = output.tail;
+    await delay(QUIET_MS, undefined, { signal }).catch(() => {});
+    if (before !== "" && before === output.tail) return;
+  }
+}
+
+async function killJob({ jobs, outputs }: Setup, handle: string): Promise<ToolResult> {
+  const job = jobs.writingTo(outputs.fileOf(handle));
+  if (!job) return { text: `${handle} is not running.` };
+  await jobs.stop(job.id);
+  return { text: "Stopped." };
+}
+
+function resultOf(output: CommandOutput, ending: Ending, whyStopped: string, maxTokens: number): ToolResult {
+  const { exitCode, leftProcesses } = ending;
+  const notes = [
+    ...(leftProcesses ? ["[What the command left running was ended. To keep a server, use background: true.]"] : []),
+    ...(exitCode === 0 ? [] : [exitCode === null ? whyStopped : `[Exit code ${exitCode}]`]),
   ];
+  const { text, savedAs } = output.finish(notes, maxTokens);
+  return { text, isError: exitCode !== 0, ...(savedAs && { details: { savedAs } }) };
 }

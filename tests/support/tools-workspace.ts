@@ -1,9 +1,13 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { createTools } from "../../runtime/tools/index.ts";
 import { SavedOutputs } from "../../runtime/tools/saved-outputs.ts";
+import { BackgroundJobs } from "../../runtime/tools/shell/background-jobs.ts";
+import type { Shell } from "../../runtime/tools/shell/dialects.ts";
+import { shellTool } from "../../runtime/tools/shell.ts";
 import type { Action, Tool, ToolResult, ToolRun } from "../../runtime/tools/tool.ts";
 
 interface ToolsWorkspace {
@@ -12,6 +16,11 @@ interface ToolsWorkspace {
   workspace: string;
   outputs: SavedOutputs;
   tools: Tool[];
+  jobs: BackgroundJobs;
+  /** The jobs' statuses at each change. */
+  jobChanges: string[][];
+  /** Takes the place of any tool of the same name. */
+  addShell(shell: Shell): Tool;
   put(path: string, content: string | Uint8Array): string;
   bytes(path: string): Buffer;
   describe(tool: string, args: object): Promise<Action>;
@@ -22,11 +31,17 @@ interface ToolsWorkspace {
 /** The tools on a real folder, which is removed when the test ends. */
 export function toolsWorkspace(files: Record<string, string | Uint8Array> = {}): ToolsWorkspace {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "kochab-tools-")));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  const jobChanges: string[][] = [];
+  const jobs = new BackgroundJobs(() => jobChanges.push(jobs.list().map(({ status }) => status)));
+  onTestFinished(async () => {
+    await jobs.stopAll();
+    // Windows holds a folder for a moment after the last process in it has ended.
+    await rm(root, { recursive: true, force: true, maxRetries: 10 });
+  });
   const workspace = join(root, "my 项目");
   mkdirSync(workspace);
   const outputs = new SavedOutputs(join(root, "outputs"));
-  const tools = createTools({ workspace, outputs, readableRoots: () => [join(root, "skills")] });
+  const tools = createTools({ workspace, outputs, jobs, readableRoots: () => [join(root, "skills")] });
 
   const named = (name: string): Tool => {
     const tool = tools.findLast((each) => each.name === name);
@@ -53,6 +68,12 @@ export function toolsWorkspace(files: Record<string, string | Uint8Array> = {}):
     workspace,
     outputs,
     tools,
+    jobs,
+    jobChanges,
+    addShell(shell) {
+      tools.push(shellTool({ shell, workspace, outputs, jobs }));
+      return named(shell.name);
+    },
     put,
     run,
     bytes: (path) => readFileSync(join(workspace, path)),

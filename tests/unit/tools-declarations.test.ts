@@ -1,8 +1,8 @@
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
 import { estimateTokens } from "../../runtime/context/tokens.ts";
-import { powerShell } from "../../runtime/tools/shell/dialects.ts";
-import { shellTool } from "../../runtime/tools/shell.ts";
+import { bash, cmd, gitBash, powerShell } from "../../runtime/tools/shell/dialects.ts";
+import { SHELL } from "../support/shell.ts";
 import { toolsWorkspace } from "../support/tools-workspace.ts";
 
 const declarationTokens = (tools) =>
@@ -16,7 +16,6 @@ const declarationTokens = (tools) =>
   ).length;
 
 test("the tools come in a fixed order", () => {
-  const shell = process.platform === "win32" ? "powershell" : "bash";
   expect(toolsWorkspace().tools.map(({ name }) => name)).toEqual([
     "read",
     "edit",
@@ -24,16 +23,21 @@ test("the tools come in a fixed order", () => {
     "grep",
     "find",
     "ls",
-    shell,
+    SHELL,
   ]);
 });
 
-test("the seven declarations take at most 600 tokens, also with the longest shell description", () => {
-  const { tools, workspace, outputs } = toolsWorkspace();
-  const oldPowerShell = shellTool(powerShell("powershell.exe"), workspace, outputs);
-  expect(oldPowerShell.description).toMatch(/5\.1.*No &&/);
-  expect(declarationTokens(tools)).toBeLessThanOrEqual(600);
-  expect(declarationTokens(tools.with(6, oldPowerShell))).toBeLessThanOrEqual(600);
+test.each([
+  [bash, /bash/],
+  [powerShell("pwsh.exe"), /PowerShell 7/],
+  [powerShell("powershell.exe"), /5\.1.*No &&/],
+  [gitBash("bash.exe"), /Git Bash.*\/dev\/null/],
+  [cmd("cmd.exe"), /cmd.*One line/],
+])("with $title, which they name, the seven declarations take under 600 tokens", (shell, description) => {
+  const { tools, addShell } = toolsWorkspace();
+  const seven = [...tools.slice(0, 6), addShell(shell)];
+  expect(seven[6].description).toMatch(description);
+  expect(declarationTokens(seven)).toBeLessThan(600);
 });
 
 test("an error that quotes an enormous argument still fits the smallest budget", async () => {

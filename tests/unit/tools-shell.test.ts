@@ -1,51 +1,20 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { estimateTokens } from "../../runtime/context/tokens.ts";
 import { powerShell } from "../../runtime/tools/shell/dialects.ts";
-import { shellTool } from "../../runtime/tools/shell.ts";
 import { condaProgram } from "../../scripts/toolchain/conda.mjs";
+import { expectEnded, isRunning, TREE_SCRIPT, treeIds } from "../support/processes.ts";
+import { SHELL } from "../support/shell.ts";
 import { toolsWorkspace } from "../support/tools-workspace.ts";
 
 const isWindows = process.platform === "win32";
-const SHELL = isWindows ? "powershell" : "bash";
-const PATIENT = { timeout: 20_000 };
-
-/** Starts a child, and a grandchild in a session of its own. Both ignore SIGTERM. Then it writes their ids. */
-const TREE_SCRIPT = `
-process.on("SIGTERM", () => {});
-setTimeout(() => {}, 60_000);
-if (process.argv[2]) {
-  require("fs").writeFileSync("ids.tmp", process.argv[2] + " " + process.pid);
-  require("fs").renameSync("ids.tmp", "ids");
-} else {
-  require("child_process").spawn(process.execPath, [__filename, process.pid], { detached: true, stdio: "ignore" });
-}`;
-
-async function treeIds(tools) {
-  await expect.poll(() => existsSync(join(tools.workspace, "ids")), PATIENT).toBe(true);
-  return tools.bytes("ids").toString().split(" ").map(Number);
-}
-
-function isRunning(id) {
-  // A container's first process may never reap an orphan, and a signal still reaches such a zombie.
-  if (!isWindows) return /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", id], { encoding: "utf8" }).stdout.trim());
-  try {
-    return process.kill(id, 0);
-  } catch {
-    return false;
-  }
-}
-
-const expectEnded = (ids) => expect.poll(() => ids.filter(isRunning), PATIENT).toEqual([]);
 
 describe("the process tree ends", () => {
   test("on Stop", async () => {
-    const tools = toolsWorkspace({ "tree.cjs": TREE_SCRIPT });
+    const tools = toolsWorkspace({ "tree.cjs": `console.log("started");${TREE_SCRIPT}` });
     const stop = new AbortController();
-    const result = tools.run(SHELL, { command: "echo started; node tree.cjs" }, { signal: stop.signal });
-    const ids = await treeIds(tools);
+    const result = tools.run(SHELL, { command: "node tree.cjs" }, { signal: stop.signal });
+    const ids = await treeIds(tools.workspace);
     expect(ids.filter(isRunning)).toHaveLength(2);
     stop.abort();
     expect(await result).toEqual({ text: "started\n[Stopped by the user]", isError: true });
@@ -56,20 +25,35 @@ describe("the process tree ends", () => {
     const tools = toolsWorkspace({ "tree.cjs": TREE_SCRIPT });
     const result = await tools.run(SHELL, { command: "node tree.cjs", timeout: 4 });
     expect(result).toEqual({ text: expect.stringContaining("Timed out after 4 s"), isError: true });
-    await expectEnded(await treeIds(tools));
+    await expectEnded(await treeIds(tools.workspace));
   });
 
-  test.each(["SIGTERM", "SIGKILL"])("when the worker gets %s", async (signal) => {
+  test.each([
+    ["SIGTERM", false],
+    ["SIGKILL", false],
+    ["SIGKILL", true],
+  ])("when the worker gets %s (background: %s)", async (signal, background) => {
     const tools = toolsWorkspace({ "tree.cjs": TREE_SCRIPT });
     const script = `
       const { createTools } = await import(${JSON.stringify(new URL("../../runtime/tools/index.ts", import.meta.url))});
       const run = { signal: new AbortController().signal, maxTokens: 500, onOutput() {} };
-      await createTools({ workspace: process.cwd() }).at(-1).run({ command: "node tree.cjs" }, run);`;
+      await createTools({ workspace: process.cwd() }).at(-1).run({ command: "node tree.cjs", background: ${background} }, run);`;
     const worker = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: tools.workspace });
     onTestFinished(() => void worker.kill());
-    const ids = await treeIds(tools);
+    const ids = await treeIds(tools.workspace);
     worker.kill(signal);
     await expectEnded(ids);
+  });
+
+  test("when the command returns and has left a daemon", async () => {
+    const tools = toolsWorkspace({
+      "tree.cjs": TREE_SCRIPT,
+      "daemon.cjs": `
+        require("child_process").spawn(process.execPath, ["tree.cjs"], { detached: true, stdio: "ignore" });
+        setInterval(() => require("fs").existsSync("ids") && process.exit(), 20);`,
+    });
+    expect(await tools.run(SHELL, { command: "node daemon.cjs" })).toMatchObject({ isError: false });
+    await expectEnded(await treeIds(tools.workspace));
   });
 
   test.skipIf(isWindows)("when the command returns and a child keeps the pipe", async () => {
@@ -77,8 +61,11 @@ describe("the process tree ends", () => {
     const result = await tools.run("bash", {
       command: "node tree.cjs & until [ -f ids ]; do sleep 0.1; done; printf up",
     });
-    expect(result).toEqual({ text: expect.stringMatching(/^up\n\[Background processes end/), isError: false });
-    await expectEnded(await treeIds(tools));
+    expect(result).toEqual({
+      text: expect.stringMatching(/^up\n\[What the command left running was ended/),
+      isError: false,
+    });
+    await expectEnded(await treeIds(tools.workspace));
   });
 });
 
@@ -167,7 +154,7 @@ describe.skipIf(!isWindows && !hasProgram("pwsh") && !hasProgram("micromamba"))(
     ["./script.ps1", "from script\n[Exit code 5]", true],
   ])("%s", async (command, text, isError) => {
     const tools = toolsWorkspace({ "script.ps1": "'from script'; exit 5" });
-    if (!isWindows) tools.tools.push(shellTool(powerShell(program), tools.workspace, tools.outputs));
+    if (!isWindows) tools.addShell(powerShell(program));
     expect(await tools.run("powershell", { command })).toEqual({ text, isError });
   });
 });

@@ -1,39 +1,74 @@
-import { lstatSync } from "node:fs";
-import { basename, delimiter, isAbsolute, join } from "node:path";
+import { basename } from "node:path";
 import { POWERSHELL_SCRIPT } from "./powershell-script.ts";
 
 export interface Launch {
   program: string;
   args: string[];
   env: NodeJS.ProcessEnv;
+  windowsVerbatimArguments?: boolean;
 }
 
 export interface Shell {
-  name: string;
+  name: "bash" | "powershell" | "cmd";
   title: string;
   /** Syntax that models expect and that it lacks. */
-  caveat: string;
+  caveat?: string;
+  /** The right form, where the command is written for another shell. */
+  correction(command: string): string | undefined;
   launch(command: string): Launch;
 }
 
-export function systemShell(): Shell {
-  return process.platform === "win32" ? powerShell(findPowerShell()) : bash;
+type Slip = [syntax: RegExp, correction: string];
+
+/* What each shell takes as text and not as syntax: here-documents, escapes, strings and comments. */
+const BASH_TEXT = /<<-?\s*['"]?(\w+)[\s\S]*?\n\s*\1$|\\[\s\S]|'[^']*'|"(?:\\[\s\S]|[^"\\])*"|(?<!\S)#.*/gm;
+const POWERSHELL_TEXT = /@(['"])[\s\S]*?\n\1@|`[\s\S]|'[^']*'|"(?:`[\s\S]|[^"`])*"|<#[\s\S]*?#>|(?<!\S)(?:#|--%).*/g;
+const CMD_TEXT = /\^.|"[^"\n]*"/g;
+
+const TO_NUL = />\s*nul(?![^\s;&|)])/i;
+const TO_DEV_NULL = />\s*\/dev\/null/;
+
+function corrector(text: RegExp, ...slips: Slip[]): Shell["correction"] {
+  return (command) => {
+    const syntax = command.trim().replace(text, "_");
+    return slips.find(([slip]) => slip.test(syntax))?.[1];
+  };
 }
 
-const bash: Shell = {
+export const bash: Shell = {
   name: "bash",
   title: "bash",
-  caveat: "",
+  correction: corrector(BASH_TEXT, [TO_NUL, "In bash, > nul makes a file named nul. Write > /dev/null"]),
   launch: (command) => ({ program: "bash", args: ["-c", "--", command], env: commandEnvironment() }),
 };
+
+export function gitBash(program: string): Shell {
+  return {
+    ...bash,
+    title: "Git Bash",
+    caveat: "Write /c/dir for C:\\dir, /dev/null for nul",
+    launch: (command) => ({
+      program,
+      // MSYS splits a Windows command line by rules of its own, which halve backslashes. A variable arrives whole.
+      args: ["-c", 'exec 2>&1; eval "unset KOCHAB_COMMAND; $KOCHAB_COMMAND"'],
+      env: { LANG: "C.UTF-8", ...commandEnvironment(), KOCHAB_COMMAND: command },
+    }),
+  };
+}
 
 export function powerShell(program: string): Shell {
   const isModern = basename(program).startsWith("pwsh");
   const flags = ["-NoLogo", "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass"];
+  const discarding = [TO_NUL, TO_DEV_NULL].map((slip): Slip => [slip, "To discard output here, write > $null"]);
+  const chaining: Slip = [
+    /&&|\|\|/,
+    "Windows PowerShell 5.1 has no && or ||. For a && b write a; if ($?) { b }. For a || b write a; if (-not $?) { b }",
+  ];
   return {
     name: "powershell",
     title: isModern ? "PowerShell 7" : "Windows PowerShell 5.1",
-    caveat: isModern ? "" : " No && or ||: write a; if ($?) { b }",
+    caveat: isModern ? undefined : "No && or ||: write a; if ($?) { b }",
+    correction: corrector(POWERSHELL_TEXT, ...(isModern ? [] : [chaining]), ...discarding),
     launch: (command) => ({
       program,
       args: [...flags, "-Command", POWERSHELL_SCRIPT],
@@ -43,27 +78,24 @@ export function powerShell(program: string): Shell {
   };
 }
 
-/** By absolute path, because Windows looks for a bare name in the workspace first. */
-export function windowsProgram(...route: string[]): string {
-  return join(process.env.SystemRoot ?? "C:\\Windows", "System32", ...route);
-}
-
-function findPowerShell(): string {
-  const folders = [
-    ...(process.env.PATH ?? "").split(delimiter),
-    join(process.env.ProgramFiles ?? "", "PowerShell", "7"),
-  ];
-  const candidates = folders.filter(isAbsolute).map((folder) => join(folder, "pwsh.exe"));
-  return candidates.find(isPresent) ?? windowsProgram("WindowsPowerShell", "v1.0", "powershell.exe");
-}
-
-/** Not `existsSync`: the Store's pwsh.exe is an alias that it cannot follow. */
-function isPresent(path: string): boolean {
-  try {
-    return !lstatSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+export function cmd(program: string): Shell {
+  return {
+    name: "cmd",
+    title: "Windows cmd",
+    caveat: "One line; no ; or single quotes",
+    correction: corrector(
+      CMD_TEXT,
+      [/\n/, "cmd would run only the first line. Join commands with &&, or write a script to a file and run that"],
+      [TO_DEV_NULL, "To discard output here, write > nul"],
+    ),
+    launch: (command) => ({
+      program,
+      // With /s, cmd takes off the outer quotes and reads the rest as typed.
+      args: ["/d", "/s", "/c", `"${command.trim()}"`],
+      windowsVerbatimArguments: true,
+      env: commandEnvironment(),
+    }),
+  };
 }
 
 function commandEnvironment(): NodeJS.ProcessEnv {

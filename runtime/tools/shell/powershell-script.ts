@@ -1,23 +1,4 @@
 /**
- * libuv's job object ends the shell when the worker dies, but lets the shell's children break away. So the shell
- * joins a job of its own, which ends them when it ends. The bytes are a JOBOBJECT_EXTENDED_LIMIT_INFORMATION (class 9)
- * whose LimitFlags, at offset 16, are JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE (0x2000).
- */
-const JOIN_JOB = `
-Add-Type -Namespace Kochab -Name Job -MemberDefinition '
-  [DllImport("kernel32")] static extern IntPtr CreateJobObjectW(IntPtr attributes, IntPtr name);
-  [DllImport("kernel32")] static extern bool SetInformationJobObject(IntPtr job, int kind, byte[] data, int size);
-  [DllImport("kernel32")] static extern bool AssignProcessToJobObject(IntPtr job, IntPtr process);
-  public static void Join() {
-    byte[] limits = new byte[IntPtr.Size == 8 ? 144 : 112];
-    limits[17] = 0x20;
-    IntPtr job = CreateJobObjectW(IntPtr.Zero, IntPtr.Zero);
-    SetInformationJobObject(job, 9, limits, limits.Length);
-    AssignProcessToJobObject(job, new IntPtr(-1));
-  }'
-[Kochab.Job]::Join()`;
-
-/**
  * Runs $env:KOCHAB_COMMAND in PowerShell 5.1 or 7, and exits as bash would: with the status of the last statement.
  * Left alone, PowerShell turns every failing code into 1, and 5.1 counts redirected stderr as a failure.
  * It is parsed alone first, so that a syntax error does not quote the line added here. `SetShouldExit`, unlike
@@ -26,7 +7,6 @@ Add-Type -Namespace Kochab -Name Job -MemberDefinition '
 export const POWERSHELL_SCRIPT = `
 $ProgressPreference = 'SilentlyContinue'
 try { $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false) } catch {}
-if ($env:OS -eq 'Windows_NT') { try { ${JOIN_JOB} } catch {} }
 $kochabCommand = $env:KOCHAB_COMMAND
 $env:KOCHAB_COMMAND = $null
 try { $null = [ScriptBlock]::Create($kochabCommand) }

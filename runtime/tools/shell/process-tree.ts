@@ -1,21 +1,18 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import type { Duplex, Readable } from "node:stream";
-import { type Launch, windowsProgram } from "./dialects.ts";
+import type { Duplex } from "node:stream";
+import type { CommandOutput } from "./command-output.ts";
+import type { Launch } from "./dialects.ts";
+import { windowsKernel, windowsProgram } from "./windows.ts";
 
 export interface Ending {
   /** Null where the signal ended it. */
   exitCode: number | null;
   /** Whether something that it started still held its output open. */
   leftProcesses: boolean;
-}
-
-interface Options {
-  cwd: string;
-  signal: AbortSignal;
-  consume(output: Readable): Promise<void>;
 }
 
 interface Tree {
@@ -27,13 +24,18 @@ const DRAIN_MS = 500;
 const END_MS = 5000;
 
 /** Runs a program with no input. Whichever way it ends, what it started ends too. */
-export async function runProcessTree(launch: Launch, { cwd, signal, consume }: Options): Promise<Ending> {
+export async function runProcessTree(
+  launch: Launch,
+  cwd: string,
+  output: CommandOutput,
+  signal: AbortSignal,
+): Promise<Ending> {
   if (!existsSync(cwd)) throw new Error(`The project folder ${cwd} no longer exists.`);
-  const { root, end } = process.platform === "win32" ? startOnWindows(launch, cwd) : startSupervised(launch, cwd);
-  await once(root, "spawn");
-  const outputs = [root.stdout, root.stderr].filter((stream) => stream !== null);
+  const { root, end } =
+    process.platform === "win32" ? await startInJob(launch, cwd) : await startSupervised(launch, cwd);
+  const streams = [root.stdout, root.stderr].filter((stream) => stream !== null);
   // Settled, not fulfilled: an output that is still held open at the end is destroyed, which fails its reader.
-  const drained = Promise.allSettled(outputs.map(consume));
+  const drained = Promise.allSettled(streams.map((stream) => output.consume(stream)));
 
   const exitCode = await new Promise<number | null>((resolve) => {
     root.on("exit", (code, killedBy) => resolve(killedBy ? 128 + constants.signals[killedBy] : code));
@@ -46,7 +48,7 @@ export async function runProcessTree(launch: Launch, { cwd, signal, consume }: O
     await settlesWithin(ended, END_MS);
     root.kill("SIGKILL");
     await settlesWithin(drained, DRAIN_MS);
-    for (const output of outputs) output.destroy();
+    for (const stream of streams) stream.destroy();
     await drained;
   }
   return { exitCode, leftProcesses };
@@ -64,34 +66,44 @@ function settlesWithin(promise: Promise<unknown>, milliseconds: number): Promise
 
 /**
  * A watcher waits on descriptor 3, which closes when the worker says so or dies, even by SIGKILL. It then ends the
- * session and all descendants of it, first politely so that programs can remove their lock files.
+ * session and all descendants of it, first politely so that programs can remove their lock files. A daemon has left
+ * both its parent and the session, and is known by a mark in its environment, which Linux shows in /proc.
  * Output goes through `cat` because Node's pipes are sockets, on which `> /dev/stderr` fails.
  */
 const SUPERVISOR = `
+kochab_mark=$1
+shift
 ( (
   trap '' HUP INT TERM
   watcher=$BASHPID
+  members() {
+    ps -A -o pid= -o ppid= -o sess= | awk -v root=$$ -v watcher=$watcher '
+      { parent[$1] = $2; session[$1] = $3 }
+      END { for (pid in parent) for (up = pid; up + 0 > 1 && up != watcher; up = parent[up])
+        if (up == root || session[up] == root) { print pid; break } }'
+    grep -lzxF "$kochab_mark" /proc/[0-9]*/environ | cut -d / -f 3
+  }
   read -r <&3
-  tree=$(ps -A -o pid= -o ppid= -o sess= | awk -v root=$$ -v watcher=$watcher '
-    { parent[$1] = $2; session[$1] = $3 }
-    END { for (pid in parent) for (up = pid; up + 0 > 1 && up != watcher; up = parent[up])
-      if (up == root || session[up] == root) { print pid; break } }')
+  tree=$(members)
   kill -TERM $tree 0
   sleep 0.2
-  kill -KILL $tree 0
+  kill -KILL $tree $(members) 0
 ) & ) >/dev/null 2>&1
 exec 3<&-
 exec > >(cat) 2>&1
+export "$kochab_mark"
 "$@"
 exit`;
 
-function startSupervised({ program, args, env }: Launch, cwd: string): Tree {
-  const root = spawn("bash", ["-c", SUPERVISOR, "bash", program, ...args], {
+async function startSupervised({ program, args, env }: Launch, cwd: string): Promise<Tree> {
+  const mark = `KOCHAB_TREE_${randomBytes(6).toString("hex")}=1`;
+  const root = spawn("bash", ["-c", SUPERVISOR, "bash", mark, program, ...args], {
     cwd,
     env,
     detached: true,
     stdio: ["ignore", "pipe", "ignore", "pipe"],
   });
+  await once(root, "spawn");
   const lifeline = root.stdio[3] as Duplex;
   const watcherGone = new Promise((resolve) => lifeline.on("close", resolve).on("error", resolve).resume());
   return {
@@ -103,18 +115,24 @@ function startSupervised({ program, args, env }: Launch, cwd: string): Tree {
   };
 }
 
-/** The shell's own job object ends its children with it; taskkill covers a shell that was not allowed to make one. */
-function startOnWindows({ program, args, env }: Launch, cwd: string): Tree {
-  const root = spawn(program, args, { cwd, env, windowsHide: true, stdio: ["ignore", "pipe", "pipe"] });
+/** libuv's own job object has SILENT_BREAKAWAY_OK: it ends the shell with the worker, but not the shell's children. */
+async function startInJob({ program, args, ...options }: Launch, cwd: string): Promise<Tree> {
+  const { confine } = await windowsKernel();
+  const root = spawn(program, args, { ...options, cwd, windowsHide: true, stdio: ["ignore", "pipe", "pipe"] });
+  // At once, while the shell is still loading: Node cannot start a process suspended.
+  const endJob = root.pid === undefined ? undefined : confine(root.pid);
+  await once(root, "spawn");
   return {
     root,
     async end() {
-      // After its exit, the id may belong to another process.
-      if (root.exitCode !== null || root.signalCode !== null) return;
-      const taskkill = ["/pid", String(root.pid), "/t", "/f"];
-      await new Promise((resolve) =>
-        execFile(windowsProgram("taskkill.exe"), taskkill, { windowsHide: true }, resolve),
-      );
+      // For a shell that Windows would not put in the job. After its exit, the id may belong to another process.
+      if (root.exitCode === null && root.signalCode === null) {
+        const taskkill = ["/pid", String(root.pid), "/t", "/f"];
+        await new Promise((resolve) =>
+          execFile(windowsProgram("taskkill.exe"), taskkill, { windowsHide: true, timeout: END_MS }, resolve),
+        );
+      }
+      endJob?.();
     },
   };
 }

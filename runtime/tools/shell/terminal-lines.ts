@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { stripVTControlCharacters } from "node:util";
-import { guessEncoding } from "../files/encoding.ts";
+import { type Encoding, guessEncoding, loadEncoding } from "../files/encoding.ts";
+import { windowsKernel } from "./windows.ts";
 
 /** Output with no line end is broken at this size, to bound memory. */
 const MAX_LINE_BYTES = 2 ** 20;
@@ -34,8 +35,20 @@ async function decodeLines(bytes: Buffer): Promise<string[]> {
   const split = (text: string): string[] => text.replace(/\n$/, "").split("\n");
   if (isUtf8(bytes)) return split(bytes.toString()).map(clean);
   const lines = split(bytes.toString("latin1")).map((line) => Buffer.from(line, "latin1"));
-  const legacy = await guessEncoding(Buffer.concat(lines.filter((line) => !isUtf8(line))));
+  const codePage = process.platform === "win32" ? (await windowsKernel()).consoleCodePage : undefined;
+  const legacy = await outputEncoding(Buffer.concat(lines.filter((line) => !isUtf8(line))), codePage);
   return lines.map((line) => clean(isUtf8(line) ? line.toString() : legacy.decode(line)));
+}
+
+const EAST_ASIAN_CODE_PAGES = [932, 936, 949, 950];
+
+/** A short message gives a detector too little to go on, so the console's code page comes first where it can. */
+export async function outputEncoding(bytes: Buffer, codePage: number | undefined): Promise<Encoding> {
+  const guess = await guessEncoding(bytes);
+  const own = codePage === undefined ? null : await loadEncoding(`cp${codePage}`).catch(() => null);
+  if (!own || own.decode(bytes).includes("\uFFFD")) return guess;
+  // Any bytes are valid in a Western code page, so there validity says nothing against a guess of Chinese.
+  return EAST_ASIAN_CODE_PAGES.includes(codePage ?? 0) || guess.name.startsWith("windows-") ? own : guess;
 }
 
 const CONTROL_CHARACTERS = /[^\P{Cc}\t]/gu;

@@ -1,0 +1,4 @@
+import { chosenShell } from "../../runtime/tools/shell/installed-shells.ts";
+
+/** The name of the shell tool on this computer. */
+export const SHELL = chosenShell("auto").name;

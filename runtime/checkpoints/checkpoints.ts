@@ -1,0 +1,202 @@
+import { dirname, join, resolve } from "node:path";
+import type { Database } from "better-sqlite3";
+import { isContentGone, openStore, prune } from "./database.ts";
+import { inspect, pathIn, realPathOf, statsOf } from "./disk.ts";
+import { ABSENT, changeBetween, type Entries, isSame, isSaved } from "./entry.ts";
+import { History, type Snapshot } from "./history.ts";
+import { LIMITS, type Limits } from "./limits.ts";
+import { type Failure, PRUNED, Restorer } from "./restorer.ts";
+import { Scanner } from "./scanner.ts";
+import { textDiff } from "./text-diff.ts";
+
+export type SnapshotId = string;
+
+export interface FileChange {
+  /** With forward slashes; relative, or absolute outside the workspace. */
+  path: string;
+  kind: "added" | "changed" | "deleted";
+}
+
+export interface Target {
+  path: string;
+  snapshot: SnapshotId;
+}
+
+interface Options {
+  workspace: string;
+  dataFolder: string;
+  limits?: Partial<Limits>;
+}
+
+interface Parts {
+  root: string;
+  db: Database;
+  history: History;
+  scanner: Scanner;
+}
+
+const MAX_ATTEMPTS = 3;
+
+/** Snapshots of a project's files, in a private store that any number of processes may share. */
+export class Checkpoints {
+  readonly #options: Options;
+  readonly #limits: Limits;
+  #opened: Parts | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(options: Options) {
+    this.#options = options;
+    this.#limits = { ...LIMITS, ...options.limits };
+  }
+
+  /** The state of the project now. */
+  snapshot(signal?: AbortSignal): Promise<SnapshotId> {
+    return this.#inTurn(async ({ db }) => {
+      const { id, number } = await this.#capture([], signal);
+      prune(db, this.#limits.storeBytes, number);
+      return id;
+    });
+  }
+
+  /**
+   * Before a file tool changes `file`, a real path: makes sure that this snapshot can bring it back, even if it is
+   * ignored, large or outside the workspace, and that later snapshots follow it. False when it cannot be saved.
+   */
+  include(id: SnapshotId, file: string): Promise<boolean> {
+    return this.#inTurn(({ root, history }) => {
+      const path = pathIn(root, file);
+      const [snapshot, known] = history.read(() => {
+        const found = this.#require(id);
+        return [found, history.entryIn(found, path)] as const;
+      });
+      const entry = isSaved(known) ? known : inspect(file, this.#limits.namedFileBytes, undefined, history.keep);
+      const pins: Entries = new Map([[path, entry]]);
+      let folder = dirname(file);
+      for (; statsOf(folder) === ABSENT && dirname(folder) !== folder; folder = dirname(folder)) {
+        // So that a restore removes the folders that the write is about to make.
+        const above = pathIn(root, folder);
+        if (history.entryIn(snapshot, above).kind === "unknown") pins.set(above, ABSENT);
+      }
+      if (!isSaved(entry) || realPathOf(folder) !== folder) return false;
+      history.pin(snapshot, pins);
+      return true;
+    }).catch(() => false);
+  }
+
+  /** The files and links that differ, sorted by path. One that either snapshot knows nothing of is left out. */
+  changes(from: SnapshotId, to: SnapshotId): Promise<FileChange[]> {
+    return this.#inTurn(({ history }) =>
+      history.read(() => {
+        const [before, after] = [this.#require(from), this.#require(to)];
+        return history.pathsTouched(before, after).flatMap((path) => {
+          const kind = changeBetween(history.entryIn(before, path), history.entryIn(after, path));
+          return kind ? [{ path, kind }] : [];
+        });
+      }),
+    );
+  }
+
+  /** A unified diff, decoded from the file's own encoding. Null for a binary, huge or unsaved file. */
+  diff(from: SnapshotId, to: SnapshotId, path: string): Promise<string | null> {
+    return this.#inTurn(({ root, history }) => {
+      const [before, after] = history.read(() =>
+        [from, to].map((id) => {
+          const entry = history.entryIn(this.#require(id), pathIn(root, path));
+          return isSaved(entry) ? (history.content(entry) ?? Buffer.alloc(0)) : null;
+        }),
+      );
+      return before && after ? textDiff(path, before, after) : null;
+    });
+  }
+
+  /** Which of these paths are no longer on disk as they were in their snapshot, or cannot be shown to be. */
+  changedSince(targets: Target[]): Promise<string[]> {
+    return this.#inTurn(({ root, history }) => {
+      const hasChanged = ({ path, snapshot: id }: Target): boolean => {
+        const then = history.read(() => {
+          const snapshot = history.find(id);
+          return snapshot && history.entryIn(snapshot, pathIn(root, path));
+        });
+        if (!then || !isSaved(then)) return true;
+        const file = resolve(root, path);
+        const stats = statsOf(file);
+        // A folder and nothing are alike in that there is no file to lose.
+        const isFolder = !("kind" in stats) && stats.isDirectory();
+        const now = isFolder ? ABSENT : inspect(file, this.#limits.namedFileBytes);
+        return !isSame(then.kind === "folder" ? ABSENT : then, now);
+      };
+      return targets.filter(hasChanged).map(({ path }) => path);
+    });
+  }
+
+  /**
+   * Puts each path back as it was in its snapshot, deleting it where it did not exist. Restoring the same paths to
+   * `undo` reverses that.
+   */
+  restore(targets: Target[]): Promise<{ undo: SnapshotId; failed: Failure[] }> {
+    return this.#inTurn(async ({ root, history }) => {
+      const wanted = new Map(targets.map(({ path, snapshot }) => [pathIn(root, path), snapshot]));
+      // Nothing is pruned here: it could be the very snapshot that is asked for.
+      const undo = await this.#capture([...wanted.keys()]);
+      const failed = await new Restorer(root, history, this.#limits.namedFileBytes).restore(wanted, undo);
+      return { undo: undo.id, failed };
+    });
+  }
+
+  /** False once pruned. */
+  has(id: SnapshotId): boolean {
+    return this.#parts.history.find(id) !== undefined;
+  }
+
+  /** False where the project was past a limit on its size, so that a command may change files that were not saved. */
+  isComplete(id: SnapshotId): boolean {
+    return this.#parts.history.find(id)?.complete === 1;
+  }
+
+  /** Lets go of the store once the work in hand is done. */
+  async close(): Promise<void> {
+    const closing = this.#queue.then(() => {
+      this.#opened?.db.close();
+      this.#opened = undefined;
+    });
+    this.#queue = closing;
+    await closing;
+  }
+
+  async #capture(paths: string[], signal?: AbortSignal): Promise<Snapshot> {
+    const { history, scanner } = this.#parts;
+    for (let attempt = 1; ; attempt++) {
+      const named = [...history.pinnedPaths(), ...paths];
+      const scan = await scanner.scan({ last: history.newest(), named, keep: history.keep, signal });
+      try {
+        return history.add(scan);
+      } catch (error) {
+        if (!isContentGone(error) || attempt === MAX_ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  #require(id: SnapshotId): Snapshot {
+    const snapshot = this.#parts.history.find(id);
+    if (!snapshot) throw new Error(PRUNED);
+    return snapshot;
+  }
+
+  /** One call at a time, so that no snapshot sees half a restore. */
+  #inTurn<Result>(work: (parts: Parts) => Result | Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(() => work(this.#parts));
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  get #parts(): Parts {
+    if (this.#opened) return this.#opened;
+    const { workspace, dataFolder } = this.#options;
+    const db = openStore(join(dataFolder, "checkpoints"));
+    const real = (path: string): string => realPathOf(path) ?? resolve(path);
+    const root = real(workspace);
+    const scanner = new Scanner(root, real(dataFolder), this.#limits);
+    this.#opened = { root, db, history: new History(db, root), scanner };
+    return this.#opened;
+  }
+}

@@ -1,18 +1,11 @@
 import type { Prompt, Protocol } from "./protocol.ts";
-import type { Hit, ReplayRule } from "./types.ts";
+import type { Answer, Hit, ReplayRule } from "./types.ts";
 
 export interface Settings {
   models: string[];
   contextWindow: number;
   capabilities: { tools: boolean; thinking: boolean; vision: boolean };
   rules: ReplayRule[];
-}
-
-/** A whole HTTP answer. A string body is sent as it is. */
-export interface Answer {
-  status: number;
-  body: unknown;
-  headers?: Record<string, string>;
 }
 
 /** JSON lines that report on slow work. */

@@ -5,8 +5,8 @@ import { text } from "node:stream/consumers";
 import { z } from "zod";
 import { anthropic } from "./flavours/anthropic.ts";
 import { google } from "./flavours/google.ts";
-import { llamacpp } from "./flavours/llamacpp.ts";
-import { lmstudio } from "./flavours/lmstudio.ts";
+import { llamacpp, llamacppRouter } from "./flavours/llamacpp.ts";
+import { lmstudio, oldLmstudio } from "./flavours/lmstudio.ts";
 import { ollama } from "./flavours/ollama.ts";
 import { openai } from "./flavours/openai.ts";
 import { vllm } from "./flavours/vllm.ts";
@@ -15,9 +15,19 @@ import { jsonOrText } from "./protocol.ts";
 import type { Hit, RecordedRequest, ScriptedServer, ScriptedServerOptions } from "./types.ts";
 import { send, sendProgress } from "./wire.ts";
 
-export type { RecordedRequest, ReplayRule, Reply, ScriptedServer, ScriptedServerOptions } from "./types.ts";
+export type { RecordedRequest, Reply, ScriptedServer, ScriptedServerOptions } from "./types.ts";
 
-const flavours = { openai, llamacpp, ollama, lmstudio, vllm, anthropic, google };
+const flavours = {
+  openai,
+  llamacpp,
+  "llamacpp-router": llamacppRouter,
+  ollama,
+  lmstudio,
+  "lmstudio-0.3": oldLmstudio,
+  vllm,
+  anthropic,
+  google,
+};
 const jsonObject = z.record(z.string(), z.unknown()).catch({});
 
 /** A loopback model server that says what its script says, and otherwise behaves as the real one does. */
@@ -46,12 +56,13 @@ export async function startScriptedServer(options: ScriptedServerOptions = {}): 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const receivedAt = performance.timeOrigin + performance.now();
     const { method = "GET", url = "/", headers } = incoming;
-    const hit: Hit = { method, path: url.replace(/\?.*/, ""), headers, body: {} };
+    const [path = "", query] = url.split("?");
+    const hit: Hit = { method, path, query: new URLSearchParams(query), headers, body: {} };
     hits.push(hit);
     try {
       hit.body = jsonObject.parse(jsonOrText(await text(incoming)));
       const authorised = options.apiKey === undefined || keyOf(hit) === options.apiKey;
-      const answer = authorised ? flavour.routes[`${method} ${hit.path}`]?.(hit) : undefined;
+      const answer = options.intercept?.(hit) ?? (authorised ? flavour.routes[`${method} ${path}`]?.(hit) : undefined);
       if (answer) return "lines" in answer ? await sendProgress(response, answer) : send(response, answer);
       const protocol = flavour.protocols.find(({ path }) => method === "POST" && path.test(hit.path));
       if (protocol) return await chat(protocol, { hit, response, receivedAt, authorised });

@@ -1,11 +1,11 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Answer, Flavour, Settings } from "./flavour.ts";
+import type { Flavour, Settings } from "./flavour.ts";
 import { generate } from "./output.ts";
 import { pairingFault } from "./pairing.ts";
 import { newId, type Prompt, type Protocol } from "./protocol.ts";
 import { createTemplate, sharedPrefix } from "./tokens.ts";
-import type { Hit, RecordedRequest, Reply } from "./types.ts";
+import type { Answer, Hit, RecordedRequest, Reply } from "./types.ts";
 import { deliver, send } from "./wire.ts";
 
 export interface Exchange {

@@ -9,6 +9,8 @@ export interface Protocol {
   contentType: string;
   parse(hit: Hit, rules: readonly ReplayRule[]): Prompt;
   stream(turn: Turn): Frames;
+  /** The frame that reports an error in a stream that has begun. */
+  failure(message: string): string;
   /** The answer to a request that does not stream. */
   whole(turn: Turn): unknown;
 }

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 
-type FlavourName = "openai" | "llamacpp" | "ollama" | "lmstudio" | "vllm" | "anthropic" | "google";
+type FlavourName =
+  "openai" | "llamacpp" | "llamacpp-router" | "ollama" | "lmstudio" | "lmstudio-0.3" | "vllm" | "anthropic" | "google";
 export type ProtocolName = "openai-chat" | "openai-responses" | "anthropic" | "google" | "ollama";
 export type ReplayRule = "deepseek" | "kimi" | "strict-template" | "bound-thinking";
 
@@ -18,8 +19,17 @@ export interface ScriptedServerOptions {
   rules?: ReplayRule[];
   host?: string;
   port?: number;
+  /** Sees each request first. An answer takes the place of the server's own, and is not among `requests`. */
+  intercept?(hit: Hit): Answer | undefined;
   /** A function answers whenever no reply is queued. Refused requests use up no reply. */
   script?: Reply[] | ((request: RecordedRequest) => Reply | Promise<Reply>);
+}
+
+/** A whole HTTP answer. A string body is sent as it is. */
+export interface Answer {
+  status: number;
+  body: unknown;
+  headers?: Record<string, string>;
 }
 
 export interface Reply {
@@ -32,6 +42,8 @@ export interface Reply {
   usage?: false;
   /** Code points per delta. Default 16. */
   chunkChars?: number;
+  /** Bytes per write, whatever frame or character that cuts. */
+  packetBytes?: number;
   chunkDelayMs?: number;
   firstByteDelayMs?: number;
   /**
@@ -39,6 +51,8 @@ export interface Reply {
    * "no-done" ends cleanly without the protocol's last frame, such as `[DONE]`.
    */
   end?: "break" | "hang" | "empty" | "no-done";
+  /** The stream ends, after the content, with an error in these words. */
+  streamError?: string;
   /** Repeats after `text` until the client leaves. It ends with "length" by `max_tokens` or the window at the latest. */
   endless?: string;
   /** A string `body` is sent as it is. The default is an error in the flavour's form. */
@@ -75,12 +89,13 @@ export interface Hit {
   method: string;
   /** Without the query. */
   path: string;
+  query?: URLSearchParams;
   headers: IncomingHttpHeaders;
   /** Parsed JSON; empty where the request has none. */
   body: Record<string, unknown>;
 }
 
-export interface RecordedRequest extends Conversation, Omit<Hit, "method"> {
+export interface RecordedRequest extends Conversation, Omit<Hit, "method" | "query"> {
   protocol: ProtocolName;
   model: string;
   maxTokens: number | undefined;

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Answer, Progress } from "./flavour.ts";
+import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
+import type { Progress } from "./flavour.ts";
 import type { Protocol, Turn } from "./protocol.ts";
-import type { Reply } from "./types.ts";
+import type { Answer, Reply } from "./types.ts";
 
 const PROGRESS_INTERVAL_MS = 50;
 
@@ -40,12 +40,22 @@ export async function deliver(
     : { content: [], ending: [JSON.stringify(protocol.whole(turn))] };
   // Unpaced, an endless reply would be in the socket's buffer before the client could leave.
   const delay = reply.chunkDelayMs ?? (reply.endless ? 1 : 0);
+  const write = async (frame: string): Promise<void> => {
+    const bytes = Buffer.from(frame);
+    const size = reply.packetBytes ?? bytes.length;
+    for (let at = 0; at < bytes.length; at += size) {
+      if (!response.write(bytes.subarray(at, at + size))) await once(response, "drain", { signal: left });
+      if (reply.packetBytes) await nextTick();
+    }
+  };
   for (const frame of content) {
-    if (!response.write(frame)) await once(response, "drain", { signal: left });
+    await write(frame);
     if (delay > 0) await sleep(delay, undefined, { signal: left });
   }
 
   if (reply.end === "hang") return;
   if (reply.end === "break") return void response.socket?.destroySoon();
-  response.end((reply.end === "no-done" ? ending.slice(0, -1) : ending).join(""));
+  if (reply.streamError) await write(protocol.failure(reply.streamError));
+  else await write((reply.end === "no-done" ? ending.slice(0, -1) : ending).join(""));
+  response.end();
 }

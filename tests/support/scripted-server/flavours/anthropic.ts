@@ -1,5 +1,6 @@
-import { type Answer, type Flavour, ok, type Settings } from "../flavour.ts";
+import { type Flavour, ok, type Settings } from "../flavour.ts";
 import { anthropicMessages } from "../protocols/anthropic.ts";
+import type { Answer } from "../types.ts";
 
 const errorTypes: Record<number, string> = {
   400: "invalid_request_error",

@@ -1,5 +1,6 @@
-import { type Answer, type Flavour, ok, type Settings } from "../flavour.ts";
+import { type Flavour, ok, type Settings } from "../flavour.ts";
 import { googleGenerate } from "../protocols/google.ts";
+import type { Answer } from "../types.ts";
 
 const statusNames: Record<number, string> = {
   400: "INVALID_ARGUMENT",

@@ -1,6 +1,7 @@
-import { type Answer, type Flavour, modelList, ok, type Settings, trainedWindow } from "../flavour.ts";
+import { type Flavour, modelList, ok, type Settings, trainedWindow } from "../flavour.ts";
 import { type Turn, timingsOf } from "../protocol.ts";
 import { openaiChat } from "../protocols/openai-chat.ts";
+import type { Answer } from "../types.ts";
 
 const errorTypes: Record<number, string> = {
   400: "invalid_request_error",
@@ -66,5 +67,27 @@ export function llamacpp(settings: Settings): Flavour {
       tokens < contextWindow
         ? { window: contextWindow }
         : { status: 400, body: llamacppOverflow(tokens, contextWindow) },
+  };
+}
+
+/** Started with no model: each is loaded when a request names it. */
+export function llamacppRouter(settings: Settings): Flavour {
+  const single = llamacpp(settings);
+  const loaded = new Set<string>();
+  return {
+    ...single,
+    routes: {
+      ...single.routes,
+      "GET /props": (hit) => {
+        const model = hit.query?.get("model");
+        if (!model) return ok({ role: "router", default_generation_settings: { n_ctx: 0, params: {} } });
+        if (hit.query?.get("autoload") !== "false") loaded.add(model);
+        return loaded.has(model) ? single.routes["GET /props"]?.(hit) : error(400, "model is not loaded");
+      },
+    },
+    admit(prompt, tokens, hit) {
+      loaded.add(prompt.model);
+      return single.admit(prompt, tokens, hit);
+    },
   };
 }

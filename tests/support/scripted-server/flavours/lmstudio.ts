@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { type Answer, type Flavour, modelList, ok, type Settings, trainedWindow } from "../flavour.ts";
+import { type Flavour, modelList, ok, type Settings, trainedWindow } from "../flavour.ts";
 import { openaiChat } from "../protocols/openai-chat.ts";
+import type { Answer } from "../types.ts";
 import { openaiError } from "./openai.ts";
 
 const loadRequest = z.object({ model: z.string(), context_length: z.int().positive().optional() });
@@ -17,9 +18,8 @@ function unknownModel(model: string): Answer {
   );
 }
 
-export function lmstudio(settings: Settings): Flavour {
+export function lmstudio(settings: Settings, loadedWindows = new Map<string, number>()): Flavour {
   const { models, contextWindow, capabilities } = settings;
-  const loadedWindows = new Map<string, number>();
 
   function describe(key: string): object {
     const context_length = loadedWindows.get(key);
@@ -62,6 +62,28 @@ export function lmstudio(settings: Settings): Flavour {
         400,
         `Trying to keep the first ${tokens} tokens when context the overflows. However, the model is loaded with context length of only ${window} tokens, which is not enough. Try to load the model with a larger context length, or provide a shorter input`,
       );
+    },
+  };
+}
+
+/** Before 0.4: another list, and no way to load a model but to chat with it. */
+export function oldLmstudio(settings: Settings): Flavour {
+  const { models, capabilities } = settings;
+  const loadedWindows = new Map<string, number>();
+  const describe = (id: string): object => ({
+    id,
+    type: capabilities.vision ? "vlm" : "llm",
+    state: loadedWindows.has(id) ? "loaded" : "not-loaded",
+    max_context_length: trainedWindow(settings),
+    loaded_context_length: loadedWindows.get(id),
+    ...(capabilities.tools && { capabilities: ["tool_use"] }),
+  });
+  const embedder = { id: "embedder", type: "embeddings", state: "not-loaded" };
+  return {
+    ...lmstudio(settings, loadedWindows),
+    routes: {
+      "GET /v1/models": () => modelList(models, { owned_by: "organization_owner" }),
+      "GET /api/v0/models": () => ok({ object: "list", data: [...models.map(describe), embedder] }),
     },
   };
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { type Answer, type Flavour, modelList, ok, type Progress, type Settings } from "../flavour.ts";
+import { type Flavour, modelList, ok, type Progress, type Settings } from "../flavour.ts";
 import { jsonLine } from "../protocol.ts";
 import { ollamaChat } from "../protocols/ollama.ts";
 import { openaiChat } from "../protocols/openai-chat.ts";
-import type { Hit } from "../types.ts";
+import type { Answer, Hit } from "../types.ts";
 import { llamacppOverflow } from "./llamacpp.ts";
 import { openaiError } from "./openai.ts";
 

@@ -1,6 +1,7 @@
-import { type Answer, type Flavour, modelList, type Settings } from "../flavour.ts";
+import { type Flavour, modelList, type Settings } from "../flavour.ts";
 import { openaiChat } from "../protocols/openai-chat.ts";
 import { openaiResponses } from "../protocols/openai-responses.ts";
+import type { Answer } from "../types.ts";
 
 export function openaiError(status: number, message: string, code: string | null = null): Answer {
   const type = status >= 500 ? "server_error" : "invalid_request_error";

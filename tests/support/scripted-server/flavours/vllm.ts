@@ -1,5 +1,6 @@
-import { type Answer, type Flavour, modelList, type Settings } from "../flavour.ts";
+import { type Flavour, modelList, type Settings } from "../flavour.ts";
 import { openaiChat } from "../protocols/openai-chat.ts";
+import type { Answer } from "../types.ts";
 
 const errorTypes: Record<number, string> = { 400: "BadRequestError", 404: "NotFoundError" };
 

@@ -41,7 +41,12 @@ const messagesRequest = z.object({
   tools: z
     .array(z.object({ name: z.string(), description: z.string().optional(), input_schema: z.unknown() }))
     .default([]),
-  thinking: z.object({ block_binding: z.object({ prefix_mismatch_behavior: z.string() }).optional() }).optional(),
+  thinking: z
+    .object({
+      budget_tokens: z.int().min(1024).optional(),
+      block_binding: z.object({ prefix_mismatch_behavior: z.string() }).optional(),
+    })
+    .optional(),
 });
 
 export const anthropicMessages: Protocol = {
@@ -63,6 +68,9 @@ export const anthropicMessages: Protocol = {
       })),
       messages: [],
     };
+    if ((request.thinking?.budget_tokens ?? 0) >= request.max_tokens) {
+      prompt.fault = "`max_tokens` must be greater than `thinking.budget_tokens`.";
+    }
     const binding = request.thinking?.block_binding;
     if (binding && !headers["anthropic-beta"]?.includes(BINDING_BETA)) {
       prompt.fault = "thinking.adaptive.block_binding: Extra inputs are not permitted";
@@ -101,6 +109,8 @@ export const anthropicMessages: Protocol = {
       ],
     };
   },
+
+  failure: (message) => eventFrame("error", { error: { type: "api_error", message } }),
 
   whole: (turn) => ({
     ...envelope(turn),

@@ -69,6 +69,8 @@ export const googleGenerate: Protocol = {
     ending: [dataFrame(finalChunk(turn, []))],
   }),
 
+  failure: (message) => JSON.stringify({ error: { code: 500, message, status: "INTERNAL" } }),
+
   whole: (turn) => finalChunk(turn, partsOf(turn, false)),
 };
 

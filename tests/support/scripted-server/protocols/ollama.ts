@@ -64,6 +64,8 @@ export const ollamaChat: Protocol = {
     return { content: content(), ending: [jsonLine(lastLine(turn, {}))] };
   },
 
+  failure: (error) => jsonLine({ error }),
+
   whole(turn) {
     const calls = callsOf(turn.blocks);
     return lastLine(turn, {

@@ -114,6 +114,8 @@ export function openaiChat(dialect: ChatDialect): Protocol {
       return { content: content(), ending: [...closing.map(frame), "data: [DONE]\n\n"] };
     },
 
+    failure: (message) => dataFrame({ error: { code: 500, message, type: "server_error" } }),
+
     whole(turn) {
       const calls = turn.blocks
         .filter((block) => block.kind === "call")

@@ -83,6 +83,9 @@ export const openaiResponses: Protocol = {
     return { content, ending: [event(response.incomplete_details ? "incomplete" : "completed", { response })] };
   },
 
+  failure: (message) =>
+    eventFrame("response.failed", { response: { status: "failed", error: { code: "server_error", message } } }),
+
   whole: (turn) => responseOf(turn, newId("")),
 };
 

@@ -7,7 +7,7 @@ import { describeProblem, type Problem } from "../protocol/problems.ts";
 import { annotate } from "../providers/annotation.ts";
 import type { Connection } from "../providers/connection.ts";
 import { Exchange } from "../providers/exchange.ts";
-import { type Fault, faultOfRefusal, faultOfStream } from "../providers/faults.ts";
+import { type Fault, faultOfStream } from "../providers/faults.ts";
 import { Mender } from "../providers/mend.ts";
 import { bindingOf } from "../providers/replay.ts";
 import type { RunMeter } from "../telemetry/run-meter.ts";
@@ -91,15 +91,21 @@ async function attempt(connection: Connection, request: ReplyRequest): Promise<R
   const findFault = (): Fault | undefined => {
     if (signal.aborted) return undefined;
     if (halt.signal.aborted) return { problem: { code: "textLoop", params: {} } };
-    if (exchange.fault) return exchange.fault;
-    // Not a stream at all: a web page, or an error under a 200.
-    if (events === 0 && /^\s*[{<]/.test(exchange.head))
-      return faultOfRefusal({ status: 200, body: exchange.head }, target);
-    return faultOfStream(received, { events, sawDone: exchange.sawDone }, target);
+    const { head, sawDone, wasCut } = exchange;
+    return exchange.fault ?? faultOfStream(received, { events, head, sawDone, wasCut }, target);
   };
-  const fault = findFault();
-  const stopReason = signal.aborted ? "aborted" : fault ? "error" : received.stopReason;
-  const mended = mender.finish({ ...received, stopReason, timestamp: draft.message.timestamp });
+  const found = findFault();
+  // A call that the server could not parse counts as promised and not made, which earns the model a nudge.
+  const fault = found?.brokenCall ? undefined : found;
+  const stopReason = signal.aborted ? "aborted" : fault ? "error" : found ? "toolUse" : received.stopReason;
+  const content = received.content.filter(({ type }) => !found || type !== "toolCall");
+  const mended = mender.finish({
+    ...received,
+    content,
+    stopReason,
+    errorMessage: undefined,
+    timestamp: draft.message.timestamp,
+  });
   const message = fault ? failed(mended, fault.problem) : annotate(mended, { binding: bindingOf(prompt, connection) });
   return { message, report, accepted: events > 0 || (signal.aborted && exchange.wasSent), fault };
 }
@@ -110,14 +116,20 @@ async function attempt(connection: Connection, request: ReplyRequest): Promise<R
  */
 export async function requestReply(connection: Connection, request: ReplyRequest): Promise<Reply> {
   const { signal, meter, draft } = request;
+  let { maxTokens } = request;
   const delays = [...RETRY_DELAYS_MS];
   const loadingDeadline = Date.now() + MAX_LOADING_MS;
   while (true) {
     draft.clear();
-    const reply = await attempt(connection, request);
+    const reply = await attempt(connection, { ...request, maxTokens });
     const { fault, message } = reply;
     if (fault?.needsReasoning && !connection.needsReasoning) {
       connection.needsReasoning = true;
+      continue;
+    }
+    if (fault?.maxOutput && fault.maxOutput < maxTokens) {
+      maxTokens = fault.maxOutput;
+      connection.adoptMaxOutput(maxTokens);
       continue;
     }
     if (!fault?.transient || message.content.length > 0) return reply;

@@ -87,7 +87,13 @@ function dressed(connection: Connection, { level, maxTokens }: WireRequest): [Mo
   const hasRoomToThink = api.protocol !== "anthropic" || maxTokens >= MIN_CLAUDE_THINKING_TOKENS;
   const possible = level && !hasRoomToThink ? "off" : level;
   if (catalogModel?.api === own.api) {
-    return [{ ...catalogModel, input: own.input, cost: own.cost }, possible ?? (hasRoomToThink ? "medium" : "off")];
+    // Pi cannot leave the level to the vendor: without one it turns thinking off.
+    const usual = hasRoomToThink && endpoint.reasoning !== false ? "medium" : "off";
+    return [{ ...catalogModel, input: own.input, cost: own.cost }, possible ?? usual];
+  }
+  // Pi uses the developer role only for a model that reasons, and sends no level to one that has no Off.
+  if (api.protocol === "openai-responses" && !level) {
+    return [{ ...own, reasoning: true, thinkingLevelMap: { off: null } }, null];
   }
   if (api.protocol !== "openai-chat") return [{ ...own, reasoning: possible !== null }, possible];
 
@@ -132,6 +138,8 @@ export const piWire: Wire = async (connection, request, listener) => {
     reasoning: level === "off" ? undefined : (level ?? undefined),
     timeoutMs: LONGEST_TIMEOUT_MS,
     maxRetries: 0,
+    // Otherwise Pi has Anthropic keep the conversation, and sends only what is new.
+    disableContinuation: true,
     onPayload(payload, sentModel) {
       fillRequiredReasoning(payload as object, connection);
       return hooks.onPayload?.(payload, sentModel);

@@ -16,7 +16,12 @@ const LOCAL_RANGES = [
 const LOCAL_NAME = /^[^.]+$|\.(localhost|local|lan|internal|home\.arpa|ts\.net)$/;
 
 /** What people paste after a server's root. */
-const API_SUFFIX = /(\/v1|\/v1beta)?(\/chat\/completions|\/responses|\/messages|\/models)?$|\/api\/(chat|tags)$/;
+const API_SUFFIX =
+  /(\/v1|\/v1beta)?(\/chat\/completions|\/responses|\/messages|\/models)?$|\/api\/(chat|generate|tags)$/;
+/** Ollama's and LM Studio's docs give `/api` as the base. On other hosts it is part of the root. */
+const NATIVE_BASE = /(?<=:(11434|1234))\/api$/;
+/** Servers print the address that they listen on, and Windows cannot connect to these. */
+const LOOPBACK_OF: Record<string, string> = { "0.0.0.0": "127.0.0.1", "[::]": "[::1]" };
 
 const localRanges = new BlockList();
 for (const range of LOCAL_RANGES) {
@@ -44,7 +49,8 @@ export function normaliseAddress(typed: string): string {
     throw new ProblemError("badAddress", { url: text.replace(/[^/]*@|\?.*/g, "") });
   }
   if (!hasScheme && !isLocal(url) && ["", "443"].includes(url.port)) url.protocol = "https:";
-  return url.origin + url.pathname.replace(/\/+$/, "").replace(API_SUFFIX, "");
+  url.hostname = LOOPBACK_OF[url.hostname] ?? url.hostname;
+  return (url.origin + url.pathname.replace(/\/+$/, "").replace(API_SUFFIX, "")).replace(NATIVE_BASE, "");
 }
 
 /** Whether two roots name one server, taking the spellings of loopback as one. */

@@ -1,5 +1,3 @@
-import { parseJson } from "./faults.ts";
-
 interface CallDelta {
   index?: number;
   id?: string;
@@ -27,11 +25,19 @@ const FINISH_REASONS: Record<string, string> = {
   model_length: "length",
 };
 
+/** In either kind of quotes, and perhaps not yet closed. */
+const STRING = /"[^"\\]*(?:\\.?[^"\\]*)*"?|'[^'\\]*(?:\\.?[^'\\]*)*'?/gs;
+
+function isWhole(args: string): boolean {
+  if (!args.trimEnd().endsWith("}")) return false;
+  const bare = args.replace(STRING, "");
+  return bare.split("{").length === bare.split("}").length;
+}
+
 /** Some servers repeat the name in every delta of one call, so a name alone does not start another. */
-function startsAnother(open: Call, id: string | undefined, name: string, args: string): boolean {
+function startsAnother(open: Call, id: string | undefined, name: string): boolean {
   if (!name || !open.name) return false;
-  if (name !== open.name || (id && open.id && id !== open.id)) return true;
-  return open.args.trimEnd().endsWith("}") && (parseJson(open.args) !== undefined || /^\s*(\{|$)/.test(args));
+  return name !== open.name || Boolean(id && open.id && id !== open.id) || isWhole(open.args);
 }
 
 /**
@@ -58,7 +64,7 @@ export class CallDeltas {
 
     const sharesIndex = this.#calls.filter((call) => index === undefined || call.index === index);
     let call = sharesIndex.findLast((each) => id && each.id === id) ?? sharesIndex.at(-1);
-    const isNew = !call || startsAnother(call, id, name, args);
+    const isNew = !call || startsAnother(call, id, name);
     if (!call || isNew) {
       if (index === undefined || call) this.renumbered.add(this.#calls.length);
       if (this.#calls.some((each) => each.id === id)) delta.id = undefined;

@@ -25,6 +25,8 @@ export interface Connection {
   windowAssumed: boolean;
   /** Takes, and remembers, the window that the server named in a refusal. */
   adoptWindow(contextWindow: number): void;
+  /** The same for the longest answer that it allows. */
+  adoptMaxOutput(maxOutput: number): void;
   /** Set once the server has asked for `reasoning_content` on earlier replies. */
   needsReasoning: boolean;
 }

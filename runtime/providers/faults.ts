@@ -11,6 +11,10 @@ export interface Fault {
   overflow?: { contextWindow?: number; promptTokens?: number };
   /** The server wants `reasoning_content` on earlier replies. */
   needsReasoning?: true;
+  /** The request asked for a longer answer than this, the most that the server allows. */
+  maxOutput?: number;
+  /** The server could not parse the model's tool call: the model's slip, which it may be asked to put right. */
+  brokenCall?: true;
 }
 
 export interface Refusal {
@@ -29,11 +33,12 @@ export interface Target {
 }
 
 const OVERFLOW =
-  /exceed_context_size|context[_ ](length|size|window|limit)(_| has been | is )?exceeded|exceeds? (the )?(model'?s )?(available |maximum )?context|(longer|greater) than the (model'?s )?(context|maximum model) length|maximum context length|trying to keep the first|reached context length|prompt (is )?too long|input token count.*exceeds|exceeded model token limit|range of input length/i;
+  /exceed_context_size|context[_ ](length|size|window|limit)(_| has been | is )?exceeded|exceeds? (the )?(model'?s )?(available |maximum )?context|(longer|greater) than the (model'?s )?(context|maximum model) length|maximum context length|context length is only|greater than max_model_len|trying to keep the first|reached context length|prompt (is )?too long|input token count.*exceeds|exceeded model token limit|range of input length/i;
 const WINDOW_SIZES = [
   /n_ctx\\?"?\s*[:=]\s*(\d+)/,
   /context size \((\d+)/,
-  /context length (?:is|of)(?: only)? \(?(\d+)/,
+  /context length (?:(?:is|of)(?: only)? \(?|\()(\d+)/,
+  /max_model_len=(?:\w+=)?(\d+)/,
   /maximum model length of (\d+)/,
   /> (\d+) maximum/,
   /context limit: \d+ \+ \d+ > (\d+)/,
@@ -48,10 +53,17 @@ const PROMPT_SIZES = [
   /(\d+) in (?:the messages|your prompt)/,
   /(?:resulted in|too long:|request \(|token count \() ?(\d+)/,
 ];
+const OUTPUT_LIMITS = [
+  /max_tokens (?:should be|is) \[\d+, ?(\d+)/,
+  /at most (\d+) completion tokens/,
+  /max_tokens: \d+ > (\d+)/,
+  /max_\w*tokens\W+must be less than or equal to \W?(\d+)/,
+];
+const BROKEN_CALL =
+  /error parsing tool call|tool call parsing failed|XML syntax error|failed to parse input at pos|MALFORMED_FUNCTION_CALL/i;
 const NO_SUCH_MODEL =
   /model.{0,200}(not found|does not exist|not exist)|model_not_found|(invalid|unknown) model|not_found_error.*model:/i;
 const BAD_KEY = /api[ _-]?key (is )?(not valid|invalid)|(invalid|incorrect) (x-)?api[ _-]?key/i;
-const LOST_SOCKET = /^aborted|terminated|other side closed|ECONNRESET|socket|premature close/i;
 /** How Pi and the Ollama client word a stream that closed before its last event. */
 const ENDED_EARLY = /ended without|ended before|did not receive done|incomplete json/i;
 const TOOL_FLAGS = /--enable-auto-tool-choice|--tool-call-parser|--jinja/g;
@@ -89,8 +101,9 @@ function firstNumber(text: string, patterns: readonly RegExp[]): number | undefi
   return found === undefined ? undefined : Number(found);
 }
 
-function retryAfterMs(headers: Headers | undefined): number | undefined {
-  const value = headers?.get("retry-after");
+/** Google names the delay in the body. */
+function retryAfterMs({ headers, body }: Refusal): number | undefined {
+  const value = headers?.get("retry-after") ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
   if (!value) return undefined;
   const delay = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
   return Number.isNaN(delay) ? undefined : Math.max(0, delay);
@@ -107,15 +120,21 @@ export function faultOfRefusal(refusal: Refusal, target: Target): Fault {
   const { url, key, model = "" } = target;
   const params = { url, detail: detailOf(refusal, key) };
   const serverError: Problem = { code: "serverError", params };
+  const afterMs = retryAfterMs(refusal);
 
+  // First, since these errors quote the model, which may have written anything.
+  if (BROKEN_CALL.test(body)) return { problem: serverError, brokenCall: true };
   if (status === 429) {
-    const transient = /quota|billing|balance/i.test(body) ? undefined : { afterMs: retryAfterMs(refusal.headers) };
+    // Waiting does not refill an empty account.
+    const transient = afterMs === undefined && /quota|billing|balance/i.test(body) ? undefined : { afterMs };
     return { problem: { code: "rateLimited", params }, transient };
   }
   if (OVERFLOW.test(body)) {
     const overflow = { contextWindow: firstNumber(body, WINDOW_SIZES), promptTokens: firstNumber(body, PROMPT_SIZES) };
     return { problem: serverError, overflow };
   }
+  const maxOutput = firstNumber(body, OUTPUT_LIMITS);
+  if (maxOutput) return { problem: serverError, maxOutput };
   if (status === 401 || status === 403 || BAD_KEY.test(body)) {
     return { problem: { code: key ? "keyRejected" : "keyMissing", params } };
   }
@@ -132,7 +151,7 @@ export function faultOfRefusal(refusal: Refusal, target: Target): Fault {
     return { problem: serverError, needsReasoning: true };
   }
   if (status === 408 || status >= 500 || /overloaded/i.test(body)) {
-    return { problem: serverError, transient: { afterMs: retryAfterMs(refusal.headers) } };
+    return { problem: serverError, transient: { afterMs } };
   }
   const notAnApi = status === 404 || status === 405 || /^\s*<|Unexpected endpoint/.test(body);
   return { problem: notAnApi ? { code: "wrongAddress", params } : serverError };
@@ -152,7 +171,7 @@ export function faultOfNetworkError(error: unknown, url: string): Fault {
 /** What, if anything, went wrong in a stream that the server had accepted. */
 export function faultOfStream(
   reply: AssistantMessage,
-  wire: { events: number; sawDone: boolean },
+  wire: { events: number; head: string; sawDone: boolean; wasCut: boolean },
   target: Target,
 ): Fault | undefined {
   const { url } = target;
@@ -162,7 +181,9 @@ export function faultOfStream(
     transient: {},
   });
   const isError = reply.stopReason === "error";
-  if (isError && LOST_SOCKET.test(body)) return broke("the connection was lost");
+  // Not a stream at all: a web page, or an error under a 200.
+  if (wire.events === 0 && /^\s*[{<]/.test(wire.head)) return faultOfRefusal({ status: 200, body: wire.head }, target);
+  if (isError && wire.wasCut) return broke("the connection was lost");
   if (isError && !ENDED_EARLY.test(body)) return faultOfRefusal({ status: 200, body }, target);
 
   const hasEnded = !isError && reply.rawStopReason !== undefined;
@@ -171,6 +192,12 @@ export function faultOfStream(
   // Some servers name no finish reason. Whole calls or the closing line show that the reply is complete all the same.
   const isWhole = reply.api !== "openai-completions" || hasEnded || wire.sawDone || reply.stopReason === "toolUse";
   return isError || !isWhole ? broke("it ended without a finish reason") : undefined;
+}
+
+/** A key travels in a header, and `fetch` would quote one that cannot in its error. */
+export function requireSendable(key: string | null, url: string): void {
+  if (key && /[^\x20-\x7e]/.test(key))
+    throw new ProblemError("keyRejected", { url, detail: "it holds characters that no key has" });
 }
 
 export function errorOf({ problem }: Pick<Fault, "problem">): ProblemError {

@@ -78,7 +78,8 @@ export class Mender {
         id,
         name: sendableName,
         arguments: args as JsonObject,
-        argumentsError: error,
+        // Arguments that came without deltas were parsed by Pi, which leaves `{}` of those that it cannot read.
+        argumentsError: error ?? (typeof raw.args === "string" ? undefined : block.argumentsError),
       };
     };
 

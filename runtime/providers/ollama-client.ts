@@ -29,7 +29,7 @@ export async function pullModel(
       onProgress({ model, status, completedBytes: sum("completed"), totalBytes: sum("total") || null });
     }
   } catch (error) {
-    if (exchange.fault?.problem.code === "serverDown") throw errorOf(exchange.fault);
-    throw new ProblemError("pullFailed", { model, detail: messageOf(error) });
+    if (exchange.fault && exchange.fault.problem.code !== "serverError") throw errorOf(exchange.fault);
+    throw new ProblemError("pullFailed", { model, detail: exchange.fault?.problem.params.detail ?? messageOf(error) });
   }
 }

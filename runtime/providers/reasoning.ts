@@ -5,12 +5,15 @@ import { SWITCH_LEVELS, templateSwitch, USUAL_LEVELS } from "./dialects/dialect.
 type Fields = Record<string, unknown>;
 
 const effort = (level: ReasoningLevel): string => (level === "off" ? "none" : level);
+/** A format that is only a switch names a level where the user has declared one above High. */
+const topEffort = (level: ReasoningLevel): Fields =>
+  level === "xhigh" || level === "max" ? { reasoning_effort: level } : {};
 
 const FORMATS: Record<Exclude<ReasoningFormat, "auto">, (level: ReasoningLevel) => Fields> = {
   openai: (level) => ({ reasoning_effort: effort(level) }),
   openrouter: (level) => ({ reasoning: { effort: effort(level) } }),
-  deepseek: (level) => ({ thinking: { type: level === "off" ? "disabled" : "enabled" } }),
-  qwen: (level) => ({ enable_thinking: level !== "off" }),
+  deepseek: (level) => ({ thinking: { type: level === "off" ? "disabled" : "enabled" }, ...topEffort(level) }),
+  qwen: (level) => ({ enable_thinking: level !== "off", ...topEffort(level) }),
 };
 
 /** The levels that a model offers, once the user's declarations are laid over the server's word. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { AssistantMessage, ThinkingContent } from "@earendil-works/pi-ai";
+import type { AssistantMessage, TextContent, ThinkingContent, ToolCall } from "@earendil-works/pi-ai";
 import type { HistoryMessage, Prompt } from "../context/history.ts";
 import type { Protocol } from "../protocol/models.ts";
 import { annotationOf } from "./annotation.ts";
@@ -43,6 +43,10 @@ function keepThinking(reply: AssistantMessage, keep: (block: ThinkingContent) =>
   return content.length === reply.content.length ? reply : { ...reply, content };
 }
 
+function hasItemId(block: TextContent | ToolCall): boolean {
+  return block.type === "text" ? block.textSignature !== undefined : block.id.includes("|");
+}
+
 function replayed(reply: AssistantMessage, connection: Connection, binding: Binding | undefined): AssistantMessage {
   const { protocol } = connection.api;
   const isOwn =
@@ -58,8 +62,13 @@ function replayed(reply: AssistantMessage, connection: Connection, binding: Bind
     const kept = keepThinking(reply, (block) =>
       /"encrypted_content":"|"reasoning_text"/.test(block.thinkingSignature ?? ""),
     );
-    // An item's id needs its reasoning partner. Pi leaves the ids off a reply that it takes for another model's.
-    return kept.content.some(({ type }) => type === "thinking") ? kept : { ...kept, model: "" };
+    // Reasoning and the items after it need each other's ids, and a repair leaves a text or a call without one.
+    const isPaired = kept.content.every((block, index) =>
+      block.type === "thinking" ? index < kept.content.length - 1 : hasItemId(block),
+    );
+    if (isPaired && kept.content.some(({ type }) => type === "thinking")) return kept;
+    // Pi leaves the ids off a reply that it takes for another model's.
+    return { ...keepThinking(reply, () => false), model: "" };
   }
   return reply;
 }

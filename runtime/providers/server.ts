@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Endpoint } from "../protocol/models.ts";
 import { PRESETS, type Preset } from "../protocol/presets.ts";
 import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
@@ -15,6 +16,8 @@ export interface Server {
   /** Why its models could not be listed. Some hosts have no list and still chat. */
   listProblem?: Problem;
 }
+
+const LOADING_POLL_MS = 1000;
 
 export function cloudPresetOf(url: string): Preset | undefined {
   return PRESETS.find(({ endpoint, homepage }) => !homepage && endpoint.url === url);
@@ -62,8 +65,8 @@ function candidateApis({ url, protocol }: Endpoint): [Api, ...Api[]] {
   ];
 }
 
-/** Throws where nothing can be asked of the address at all. */
-export async function inspectServer(endpoint: Endpoint, access: ServerAccess, modelId?: string): Promise<Server> {
+/** Throws where nothing can be asked of the address at all, as while it loads its model. */
+export async function glanceAtServer(endpoint: Endpoint, access: ServerAccess, modelId?: string): Promise<Server> {
   const known = cloudPresetOf(endpoint.url) ? undefined : await recognise(endpoint, access, modelId);
   if (known) return known;
   if (endpoint.protocol === "ollama")
@@ -81,4 +84,20 @@ export async function inspectServer(endpoint: Endpoint, access: ServerAccess, mo
   }
   const listProblem = problems.find(({ code }) => code !== "wrongAddress") ?? problems[0];
   return { api: candidates[0], models: [], listProblem };
+}
+
+/** Asks again for as long as the server says that it is loading. */
+export async function onceLoaded<Answer>(ask: () => Promise<Answer>, signal?: AbortSignal): Promise<Answer> {
+  while (true) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (toProblem(error).code !== "serverLoading") throw error;
+      await sleep(LOADING_POLL_MS, undefined, { signal }).catch(() => Promise.reject(error));
+    }
+  }
+}
+
+export function inspectServer(endpoint: Endpoint, access: ServerAccess): Promise<Server> {
+  return onceLoaded(() => glanceAtServer(endpoint, access), access.signal);
 }

@@ -13,7 +13,7 @@ export interface Api {
 
 const size = z.number().positive().nullish().catch(null);
 
-/** Hosts add the window to the standard entry under names of their own. */
+/** Hosts add the window and vision to the standard entry under names of their own. */
 const Listed = z.object({
   id: z.string(),
   context_length: size,
@@ -22,6 +22,14 @@ const Listed = z.object({
   max_model_len: size,
   max_input_tokens: size,
   max_tokens: size,
+  capabilities: z
+    .object({ image_input: z.object({ supported: z.boolean() }) })
+    .nullish()
+    .catch(null),
+  architecture: z
+    .object({ input_modalities: z.array(z.string()) })
+    .nullish()
+    .catch(null),
 });
 
 export function apiOf(protocol: Protocol, root: string): Api {
@@ -32,10 +40,11 @@ export function apiOf(protocol: Protocol, root: string): Api {
 }
 
 function describeListed(entry: unknown): ServedModel {
-  const { id, max_tokens, ...windows } = Listed.parse(entry);
+  const { id, max_tokens, capabilities, architecture, ...windows } = Listed.parse(entry);
   return describeModel(id, {
     contextWindow: Object.values(windows).find(Boolean) ?? null,
     maxOutput: max_tokens ?? null,
+    vision: capabilities?.image_input.supported ?? architecture?.input_modalities.includes("image") ?? null,
   });
 }
 

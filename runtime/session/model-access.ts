@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { OAuthCredential } from "@earendil-works/pi-ai";
-import { catalogOf, describeCatalogModel } from "../pi/catalog.ts";
+import { apiOfCatalogModel, catalogOf, describeCatalogModel } from "../pi/catalog.ts";
 import { keyOfSignIn } from "../pi/sign-in.ts";
 import type { Credential } from "../protocol/host.ts";
 import { Endpoint, MIN_CONTEXT_WINDOW, type ModelRef } from "../protocol/models.ts";
@@ -8,18 +7,20 @@ import { ProblemError, toProblem } from "../protocol/problems.ts";
 import { isLocal, isSameServer } from "../providers/address.ts";
 import type { Connection } from "../providers/connection.ts";
 import { describeModel, type ServedModel } from "../providers/dialects/dialect.ts";
-import { errorOf, unknownModel } from "../providers/faults.ts";
+import { errorOf, requireSendable, unknownModel } from "../providers/faults.ts";
 import type { Fetch } from "../providers/network.ts";
 import { Probe, type ServerAccess } from "../providers/probe.ts";
 import { offeredLevels } from "../providers/reasoning.ts";
 import {
   cloudPresetOf,
   discoveryAddresses,
-  inspectServer,
+  glanceAtServer,
+  onceLoaded,
   recognise,
   type Server,
   wishOf,
 } from "../providers/server.ts";
+import { apiOf } from "../providers/vendor-models.ts";
 import type { Db } from "../storage/database.ts";
 import { learnedWindow, learnWindow, savedEndpoints } from "../storage/endpoints.ts";
 
@@ -32,7 +33,11 @@ export interface Keychain {
 /** For a server that names no window. A smaller one shows in its first refusal. */
 const ASSUMED_WINDOW = 32_768;
 const DISCOVERY_TIMEOUT_MS = 3000;
-const LOADING_POLL_MS = 1000;
+
+interface Found {
+  endpoint: Endpoint;
+  server: Server;
+}
 
 /** Turns an address and a model's name into a connection: what the user declared, over what the server says, over Pi's catalogue. */
 export class ModelAccess {
@@ -40,6 +45,8 @@ export class ModelAccess {
   readonly #fetch: Fetch;
   readonly #keychain: Keychain;
   readonly #overrides: Partial<Endpoint>;
+  /** What a model's earlier connections settled on, until its endpoint is edited. Each local turn connects anew. */
+  readonly #settled = new Map<string, { window?: number; maxOutput?: number }>();
 
   /** `overrides` hold for every endpoint, as the command line's options do. */
   constructor(db: Db, fetch: Fetch, keychain: Keychain, overrides: Partial<Endpoint> = {}) {
@@ -64,18 +71,32 @@ export class ModelAccess {
   }
 
   accessTo(url: string, key: string | null, signal: AbortSignal): ServerAccess {
+    requireSendable(key, url);
     return { url, key, fetch: this.#fetch, signal };
   }
 
   /** The known servers that answer at their usual addresses. No key is sent to any of them. */
-  async discover(): Promise<{ endpoint: Endpoint; server: Server }[]> {
+  async glanceAround(): Promise<Found[]> {
     const found = discoveryAddresses().map(async (url) => {
       const endpoint = this.endpointAt(url);
       const access = this.accessTo(url, null, AbortSignal.timeout(DISCOVERY_TIMEOUT_MS));
-      const server = await recognise(endpoint, access).catch(() => undefined);
+      const server = await recognise(endpoint, access).catch((error: unknown) => {
+        const listProblem = toProblem(error);
+        return listProblem.code === "serverLoading" && { api: apiOf("openai-chat", url), models: [], listProblem };
+      });
       return server ? [{ endpoint, server }] : [];
     });
     return (await Promise.all(found)).flat();
+  }
+
+  /** The same, but where no model is ready and one is loading, it waits for that one. */
+  discover(): Promise<Found[]> {
+    return onceLoaded(async () => {
+      const found = await this.glanceAround();
+      const problem = found.find(({ server }) => server.listProblem)?.server.listProblem;
+      if (problem && found.every(({ server }) => server.models.length === 0)) throw errorOf({ problem });
+      return found;
+    });
   }
 
   /** A server's models with all that is known of each. */
@@ -88,19 +109,27 @@ export class ModelAccess {
     const endpoint = this.endpointAt(ref.url);
     const getKey = (): Promise<string | null> => this.keyFor(ref.url);
     const access = this.accessTo(ref.url, await getKey(), signal);
-    const { api, dialect, models } = await this.#serverWith(ref.id, endpoint, access, load);
+    const declaration = JSON.stringify([endpoint, ref.id]);
+    const settled = this.#settled.get(declaration) ?? {};
+    this.#settled.set(declaration, settled);
+    // A model that was unloaded between turns, or reloaded by another program, gets the window that it had.
+    const asked = { ...endpoint, contextWindow: endpoint.contextWindow ?? settled.window ?? null };
+    const { api, dialect, models } = await (load ? loadModel : glanceAtServer)(asked, access, ref.id);
 
     const listed = models.find(({ id }) => id === ref.id);
     const knownModels = models.map(({ id }) => id);
     if (!listed && dialect) throw errorOf({ problem: unknownModel({ url: ref.url, model: ref.id, knownModels }) });
     const model = this.#describe(endpoint, listed ?? describeModel(ref.id));
+    if (load) settled.window = listed?.contextWindow ?? undefined;
+    if (settled.maxOutput) model.maxOutput = Math.min(settled.maxOutput, model.maxOutput ?? settled.maxOutput);
+    const isAsPreset = api.protocol === cloudPresetOf(ref.url)?.endpoint.protocol;
     const catalogModel = catalogOf(ref.url).find(({ id }) => id === ref.id);
     const believed = model.contextWindow ?? ASSUMED_WINDOW;
     const learned = learnedWindow(this.#db, ref, believed);
 
     const connection: Connection = {
       endpoint,
-      api,
+      api: (isAsPreset && catalogModel && apiOfCatalogModel(catalogModel)) || api,
       dialect,
       model,
       knownModels,
@@ -118,23 +147,11 @@ export class ModelAccess {
         const tellsItsWindow = dialect && listed?.contextWindow;
         if (!tellsItsWindow && actual >= MIN_CONTEXT_WINDOW) learnWindow(this.#db, ref, believed, actual);
       },
+      adoptMaxOutput: (maxOutput) => {
+        settled.maxOutput = model.maxOutput = maxOutput;
+      },
     };
     return connection;
-  }
-
-  async #serverWith(modelId: string, endpoint: Endpoint, access: ServerAccess, load: boolean): Promise<Server> {
-    while (true) {
-      try {
-        const server = await inspectServer(endpoint, access, modelId);
-        const isUnloaded = server.models.some(({ id, contextWindow }) => id === modelId && contextWindow === null);
-        if (!load || !isUnloaded || !server.dialect?.load) return server;
-        await server.dialect.load(new Probe(access), modelId, wishOf(endpoint, modelId));
-        return await inspectServer(endpoint, access, modelId);
-      } catch (error) {
-        if (!load || toProblem(error).code !== "serverLoading") throw error;
-        await sleep(LOADING_POLL_MS, undefined, { signal: access.signal });
-      }
-    }
   }
 
   #describe(endpoint: Endpoint, listed: ServedModel): ServedModel {
@@ -150,6 +167,16 @@ export class ModelAccess {
       levels: offeredLevels(model, endpoint),
     };
   }
+}
+
+function loadModel(endpoint: Endpoint, access: ServerAccess, modelId: string): Promise<Server> {
+  return onceLoaded(async () => {
+    const server = await glanceAtServer(endpoint, access, modelId);
+    const isUnloaded = server.models.some(({ id, contextWindow }) => id === modelId && contextWindow === null);
+    if (!isUnloaded || !server.dialect?.load) return server;
+    await server.dialect.load(new Probe(access), modelId, wishOf(endpoint, modelId));
+    return glanceAtServer(endpoint, access, modelId);
+  }, access.signal);
 }
 
 /** The model to start with: one that can call tools and is already loaded, where there is one. */

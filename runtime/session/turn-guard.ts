@@ -10,13 +10,15 @@ export type Verdict = { nudge: Nudge; text: string } | { problem: Problem } | un
 
 const NUDGES: Record<Nudge, string> = {
   noAnswer: "You ended without an answer. Go on: make the next tool call, or give your answer.",
-  missingCall: "You announced a step but made no tool call. Make the call now, or give your final answer.",
+  missingCall: "You announced a step but made no valid tool call. Make the call now, or give your final answer.",
   repeatedCall:
     "You have made this same call three times with the same result. Do something different, or give your answer.",
 };
 
-function nudge(kind: Nudge): Verdict {
-  return { nudge: kind, text: NUDGES[kind] };
+const CUT_OFF = "Your reply was cut off by the output limit. Think briefly, and write less at once.";
+
+function nudge(kind: Nudge, text = NUDGES[kind]): Verdict {
+  return { nudge: kind, text };
 }
 
 function stop(code: ProblemCode, params: Problem["params"] = {}): Verdict {
@@ -40,11 +42,13 @@ export class TurnGuard {
     }
 
     const text = textOf(reply).trim();
-    if (text && reply.stopReason === "length") return stop("outputLimit");
-    const promisesACall = hasTools && (reply.stopReason === "toolUse" || announcesAction(text));
-    if (text && !promisesACall) return undefined;
-    if (this.#wasNudged) return stop(text ? "unfinished" : "noAnswer");
+    const wasCut = reply.stopReason === "length";
+    // Ollama and Gemini drop a call that was cut off, and leave only the sentence that announced it.
+    const announces = announcesAction(text) && (!wasCut || /[.:。：]$/.test(text));
+    const promisesACall = hasTools && (reply.stopReason === "toolUse" || announces);
+    if (text && !promisesACall) return wasCut ? stop("outputLimit") : undefined;
+    if (this.#wasNudged) return stop(wasCut ? "outputLimit" : text ? "unfinished" : "noAnswer");
     this.#wasNudged = true;
-    return nudge(promisesACall ? "missingCall" : "noAnswer");
+    return nudge(promisesACall ? "missingCall" : "noAnswer", wasCut ? CUT_OFF : undefined);
   }
 }

@@ -114,7 +114,8 @@ const READERS: Record<Protocol, (event: RawEvent) => ServerReport | undefined> =
     const { message, usage: final } = AnthropicEvent.parse(event);
     const usage = final ?? message?.usage;
     return {
-      uncached: usage?.input_tokens,
+      // Gateways put a zero in whichever of the two events they have no count for.
+      uncached: usage?.input_tokens || undefined,
       // The opening event's output count is a placeholder.
       output: final?.output_tokens,
       reasoning: final?.output_tokens_details?.thinking_tokens,
@@ -152,12 +153,14 @@ export function readEvent(report: ServerReport, protocol: Protocol, event: unkno
 
 export function usageOf({ prompt, uncached, output, reasoning, cacheRead, cacheWrite }: ServerReport): Usage {
   // No prompt is empty: servers that count nothing send zeros.
-  const input = uncached ?? (prompt ? Math.max(0, prompt - (cacheRead ?? 0) - (cacheWrite ?? 0)) : null);
+  const cached = (cacheRead ?? 0) + (cacheWrite ?? 0);
+  const input = uncached ?? (prompt ? Math.max(0, prompt - cached) : null);
+  const figure = (count: number | undefined): number | null => (input === null ? count || null : (count ?? null));
   return {
     input,
-    output: input === null ? output || null : (output ?? null),
-    reasoning: reasoning ?? null,
-    cacheRead: cacheRead ?? null,
-    cacheWrite: cacheWrite ?? null,
+    output: figure(output),
+    reasoning: figure(reasoning),
+    cacheRead: figure(cacheRead),
+    cacheWrite: figure(cacheWrite),
   };
 }

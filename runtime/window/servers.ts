@@ -2,10 +2,11 @@ import { signIn } from "../pi/sign-in.ts";
 import type { CommandInput, CommandOutput } from "../protocol/commands.ts";
 import type { Credential } from "../protocol/host.ts";
 import type { Endpoint, PullProgress, ServerStatus } from "../protocol/models.ts";
-import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
+import { type Problem, toProblem } from "../protocol/problems.ts";
 import { isSameServer, normaliseAddress } from "../providers/address.ts";
+import { requireSendable } from "../providers/faults.ts";
 import { pullModel } from "../providers/ollama-client.ts";
-import { inspectServer, type Server } from "../providers/server.ts";
+import { glanceAtServer, type Server } from "../providers/server.ts";
 import type { Keychain, ModelAccess } from "../session/model-access.ts";
 import type { Db } from "../storage/database.ts";
 import { removeEndpoint, savedEndpoints, saveEndpoint } from "../storage/endpoints.ts";
@@ -29,12 +30,6 @@ function mask(credential: Credential | null): string | null {
   return `••••${hint}`;
 }
 
-/** A key travels in a header, and `fetch` would quote one that cannot in its error. */
-function requireSendable(key: string | null, url: string): void {
-  if (key && /[^\x20-\x7e]/.test(key))
-    throw new ProblemError("keyRejected", { url, detail: "it holds characters that no key has" });
-}
-
 /** Models & Access: the saved and found servers, their keys, and the long jobs that run against them. */
 export class Servers {
   pull: PullProgress | null = null;
@@ -52,7 +47,7 @@ export class Servers {
     const saved = savedEndpoints(db);
     const [statuses, found] = await Promise.all([
       Promise.all(saved.map((endpoint) => this.#check(endpoint, null))),
-      models.discover(),
+      models.glanceAround(),
     ]);
     const unsaved = found.filter(({ endpoint }) => !saved.some(({ url }) => isSameServer(url, endpoint.url)));
     return [...statuses, ...(await Promise.all(unsaved.map(({ endpoint, server }) => this.#status(endpoint, server))))];
@@ -136,9 +131,8 @@ export class Servers {
   async #check(endpoint: Endpoint, typedKey: string | null): Promise<ServerStatus> {
     const { models } = this.#options;
     try {
-      requireSendable(typedKey, endpoint.url);
       const key = typedKey || (endpoint.auth === "none" ? null : await models.keyFor(endpoint.url));
-      const server = await inspectServer(
+      const server = await glanceAtServer(
         endpoint,
         models.accessTo(endpoint.url, key, AbortSignal.timeout(LIST_TIMEOUT_MS)),
       );

@@ -30,7 +30,8 @@ const Props = z.object({
 type Props = z.infer<typeof Props>;
 
 function levelsOfTemplate({ chat_template, chat_template_caps }: Props): ReasoningLevel[] {
-  const hasSwitch = /enable_thinking|\bthinking is\b/.test(chat_template);
+  // DeepSeek's variable, and not the `message.thinking` that other templates read.
+  const hasSwitch = /enable_thinking|(?<![.\w])thinking is\b/.test(chat_template);
   const listed = chat_template_caps.reasoning_effort_levels ?? [];
   if (listed.length > 0) return levelsOf(hasSwitch ? ["off", ...listed] : listed);
   if (hasSwitch) return SWITCH_LEVELS;
@@ -62,12 +63,13 @@ export const llamacpp: Dialect = {
 
   async list(probe) {
     const [listing, props] = await Promise.all([probe.get("/v1/models", Listing), probe.get("/props", Props)]);
-    if (!listing || !props) return undefined;
-    if (props.role !== "router") return listing.data.map(({ id }) => describe(id, props));
+    // With `--api-key` the list is public and the properties are not.
+    if (!listing || !(props || listing.data.length > 0)) return undefined;
+    if (props?.role !== "router") return listing.data.map(({ id }) => describe(id, props));
     // A router's own properties are dummies, and asking for a model's would load it without `autoload=false`.
-    return Promise.all(
-      listing.data.map(async ({ id }) => describe(id, await probe.get(`${propsPath(id)}&autoload=false`, Props))),
-    );
+    const propsIfLoaded = (id: string): Promise<Props | undefined> =>
+      probe.get(`${propsPath(id)}&autoload=false`, Props).catch(() => undefined);
+    return Promise.all(listing.data.map(async ({ id }) => describe(id, await propsIfLoaded(id))));
   },
 
   async load(probe, modelId) {

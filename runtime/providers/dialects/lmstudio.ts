@@ -21,9 +21,17 @@ const Listing = z.object({
 
 /** Before version 0.4. */
 const OldListing = z.object({
-  data: z.array(
-    z.object({ id: z.string(), type: z.string(), state: z.string(), loaded_context_length: z.number().optional() }),
-  ),
+  data: z
+    .array(
+      z.object({
+        id: z.string(),
+        type: z.string(),
+        state: z.string(),
+        loaded_context_length: z.number().optional(),
+        capabilities: z.array(z.string()).optional(),
+      }),
+    )
+    .min(1),
 });
 
 function describe({ key, loaded_instances, capabilities }: z.infer<typeof Listing>["models"][number]): ServedModel {
@@ -46,14 +54,22 @@ export const lmstudio: Dialect = {
     if (listing) return listing.models.filter(({ type }) => type === "llm").map(describe);
     return (await probe.get("/api/v0/models", OldListing))?.data
       .filter(({ type }) => type !== "embeddings")
-      .map(({ id, type, loaded_context_length = null }) =>
-        describeModel(id, { contextWindow: loaded_context_length, vision: type === "vlm" }),
+      .map(({ id, type, loaded_context_length, capabilities }) =>
+        describeModel(id, {
+          contextWindow: loaded_context_length || null,
+          tools: capabilities?.includes("tool_use") ?? null,
+          vision: type === "vlm",
+        }),
       );
   },
 
   async load(probe, modelId, wish) {
     const model = (await probe.get("/api/v1/models", Listing))?.models.find(({ key }) => key === modelId);
-    if (!model) return;
+    if (!model) {
+      // An old version loads a model only for a chat, and with the window that is set in the app.
+      const greeting = { model: modelId, messages: [{ role: "user", content: "." }], max_tokens: 2 };
+      return void (await probe.post("/v1/chat/completions", greeting, z.unknown()));
+    }
     const wanted = wish.contextWindow ?? DEFAULT_LOADED_WINDOW;
     const context_length = Math.min(wanted, model.max_context_length ?? wanted);
     await probe.post("/api/v1/models/load", { model: modelId, context_length }, z.unknown());

@@ -1,9 +1,10 @@
 // Writes dist/: the command line, the worker, main, the preload script and the page.
-import { rm } from "node:fs/promises";
+import { cp, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { build as buildPage } from "vite";
 import manifest from "../package.json" with { type: "json" };
+import { WASM_FILES } from "../runtime/tools/commands/parsers.ts";
 import { PI_DIST, slimPi } from "./slim-pi.ts";
 import { repoRoot } from "./toolchain/cache.mjs";
 
@@ -52,4 +53,5 @@ await Promise.all([
     outExtension: { ".js": ".cjs" },
   }),
   buildPage({ root: repoRoot, logLevel: "warn", build: { outDir: join(dist, "renderer") } }),
+  ...Object.entries(WASM_FILES).map(([name, installed]) => cp(installed(), join(dist, name))),
 ]);

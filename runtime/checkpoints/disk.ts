@@ -19,7 +19,7 @@ import { hasStamp, stampOf } from "./stamp.ts";
 /** Takes the content behind an entry's hash. */
 export type Keep = (hash: string, bytes: Buffer) => void;
 
-const MISSING = ["ENOENT", "ENOTDIR"];
+const MISSING = ["ENOENT", "ENOTDIR", "ELOOP"];
 const QUIETLY = { throwIfNoEntry: false } as const;
 
 /** The one spelling of a path: with forward slashes, and relative inside the workspace. */

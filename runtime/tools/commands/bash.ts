@@ -1,6 +1,6 @@
 import { readProgram } from "./programs.ts";
 import type { Reading, Word } from "./reading.ts";
-import { type PlainSyntax, pipelinesOf } from "./simple-commands.ts";
+import { type PlainSyntax, pipelinesOf, type SimpleCommand } from "./simple-commands.ts";
 
 /** A tilde expands at the start of a word and after `=` or `:`, but not in `HEAD~1`. */
 const BARE = /[\p{L}\p{M}\p{N}_.,/:=+%@^!*?-]|(?<=[\w^~])~/u;
@@ -25,7 +25,14 @@ const BASH: PlainSyntax = {
 export async function readBash(line: string): Promise<(Reading | null)[] | null> {
   if (mayJoinBytes(line)) return null;
   const pipelines = await pipelinesOf(line, BASH);
-  return pipelines?.flat().map(({ name, args }) => readProgram(name, args.map(toWord))) ?? null;
+  return pipelines?.flat().map(readCommand) ?? null;
+}
+
+function readCommand({ name, args }: SimpleCommand): Reading | null {
+  const reading = readProgram(name, args.map(toWord));
+  if (!reading || process.platform !== "win32") return reading;
+  // Git Bash writes C:\dir as /c/dir.
+  return { ...reading, paths: reading.paths.map((path) => path.replace(/^\/([a-z])\//i, "$1:/")) };
 }
 
 /** In these locales, bash takes a `\` or `|` after a UTF-8 character for the second half of a character. */

@@ -97,6 +97,8 @@ export function readCmdlet(
   const paths = ["path", "literalpath"]
     .flatMap((key) => bound.get(key) ?? [])
     .map((path) => path.replaceAll("\\", "/"));
+  // In a list, PowerShell turns a name such as 0x10 or 1kb into the number that it spells.
+  if (paths.length > 1 && paths.some((path) => /^[+.]?\d/.test(path))) return null;
   const reading = { programs: [typed, name], paths };
   if (name === "set-location") return paths.length === 1 ? { ...reading, changesFolder: true } : null;
   if (name !== "get-childitem") return reading;

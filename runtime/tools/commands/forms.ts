@@ -54,7 +54,8 @@ export const PROGRAM_FORMS: Record<string, Form> = {
   stat: { valued: "-c --format" },
   tail: HEAD_OR_TAIL,
   tr: { switches: "-c -d -s", paths: () => [] },
-  tree: { switches: "-a -d -f --dirsfirst --gitignore", valued: "-I -L" },
+  // It reads `-Io a b` as `-I a -o b`, unlike getopt. So the values of `-I` and `-L` are checked as paths.
+  tree: { switches: "-I -L -a -d -f --dirsfirst --gitignore" },
   true: {},
   // A second operand is its output file.
   uniq: { switches: "-c -d -i -u", paths: noOperands },
@@ -87,11 +88,10 @@ export const GIT_NAME_FORMS: Record<string, Form> = {
   tag: { switches: "-l --list", paths: onlyListing },
 };
 
-/** These print what is in files. */
+/** These print what is in files. Not `git grep`: it reads through a link that has replaced a tracked folder. */
 export const GIT_CONTENT_FORMS: Record<string, Form> = {
   blame: { switches: "-e -s -w", valued: "-L" },
   diff: { switches: `${GIT_SUMMARY} ${GIT_PATCH} --cached --exit-code --quiet --staged` },
-  grep: { switches: `${SEARCH_SWITCHES} -E -I`, valued: "-A -B -C -e", paths: afterPattern },
   log: { switches: `${GIT_HISTORY} ${GIT_PATCH}`, valued: `${GIT_HISTORY_VALUED} -G -S` },
   show: {
     switches: `${GIT_HISTORY} ${GIT_PATCH} -s`,

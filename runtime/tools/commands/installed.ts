@@ -4,7 +4,7 @@ import { delimiter, join, parse, resolve } from "node:path";
 import type { Places } from "../places.ts";
 
 /** Started along the way: by the supervisor of every command, and by Git's stock filters. */
-const HELPERS = ["awk", "bash", "cat", "ps", "sleep", "astextplain", "git-lfs", "sh"];
+const HELPERS = ["awk", "bash", "cat", "cut", "grep", "ps", "sleep", "astextplain", "git-lfs", "sh"];
 
 /** Every file on the PATH that a shell in `folder` might run for one of these names, in the order that it looks. */
 export async function findPrograms(names: string[], folder: string): Promise<string[]> {

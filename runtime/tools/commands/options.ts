@@ -45,7 +45,7 @@ export function parseOptions(args: Word[], flags: Flags): Options | null {
 
 function flagsIn(text: string, switches: string[], valued: string[]): { names: string[]; awaitsValue: boolean } | null {
   const shape = text.startsWith("--") ? text.replace(/=.*/, "=") : text.replace(/^(-[A-Z]?)\d+$/, "$1#");
-  if (switches.includes(shape) && !text.includes("#")) return { names: [shape], awaitsValue: false };
+  if (switches.includes(shape)) return { names: [shape], awaitsValue: false };
   if (text.startsWith("--")) {
     const name = shape.replace(/=$/, "");
     return valued.includes(name) ? { names: [name], awaitsValue: name === text } : null;

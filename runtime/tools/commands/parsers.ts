@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import type { Parser } from "web-tree-sitter";
 
 export type Syntax = "bash" | "powershell";
@@ -31,6 +32,9 @@ async function loadParser(syntax: Syntax): Promise<Parser> {
 }
 
 async function loadRuntime(): Promise<typeof import("web-tree-sitter")> {
+  // V8 would take up to 2 GB to optimise a grammar's enormous lexer, which is fast enough as first compiled.
+  // This cannot be undone after loading: V8 reads the flags again as it compiles each function.
+  setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
   const treeSitter = await import("web-tree-sitter");
   await treeSitter.Parser.init({ wasmBinary: await readWasm("tree-sitter.wasm") });
   return treeSitter;

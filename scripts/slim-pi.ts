@@ -14,6 +14,7 @@ const USED_EXPORTS = `
   export { createAgentSession } from "./core/sdk.js";
   export { SessionManager } from "./core/session-manager.js";
   export { SettingsManager } from "./core/settings-manager.js";
+  export { hasTrustRequiringProjectResources, ProjectTrustStore } from "./core/trust-manager.js";
 `;
 
 const COMPILE_ON_FIRST_USE = `

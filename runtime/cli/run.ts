@@ -14,6 +14,7 @@ import { dataFolder, openDatabase } from "../storage/database.ts";
 import { readSetting } from "../storage/settings.ts";
 import { sumUsage } from "../telemetry/totals.ts";
 import { detectEncoding } from "../tools/files/encoding.ts";
+import { BackgroundJobs } from "../tools/shell/background-jobs.ts";
 import type { RunOptions } from "./options.ts";
 import { askOnTerminal, ProgressPrinter, say } from "./terminal.ts";
 
@@ -95,6 +96,7 @@ export async function run(options: RunOptions): Promise<number> {
     overrides,
   );
 
+  const jobs = new BackgroundJobs(() => {});
   const session = await Session.open({
     source: { workspace: options.cwd, newest: options.continue },
     settings: (stored = DEFAULT_SETTINGS) => ({
@@ -107,6 +109,7 @@ export async function run(options: RunOptions): Promise<number> {
     dataFolder: folder,
     db,
     models,
+    jobs,
     approve: askOnTerminal,
     onChange: () => {},
   });
@@ -124,6 +127,6 @@ export async function run(options: RunOptions): Promise<number> {
     progress.print(watch.items, result.problem);
     return report(result, sumUsage(session.journal.requests.slice(earlierRequests).map(({ usage }) => usage)), options);
   } finally {
-    await session.close();
+    await Promise.all([session.close(), jobs.stopAll()]);
   }
 }

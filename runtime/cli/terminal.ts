@@ -1,10 +1,17 @@
 import { createInterface } from "node:readline/promises";
 import { oneLine } from "../context/history.ts";
+import type { ApprovalRequest } from "../protocol/approvals.ts";
 import { describeProblem, type Problem } from "../protocol/problems.ts";
 import type { TranscriptItem } from "../protocol/transcript.ts";
 import type { Approver } from "../tools/approval-gate.ts";
 
 const NO_TERMINAL = "It needs the user's approval, and there is no terminal to ask on.";
+
+/** The reasons to ask that no approval mode lifts. */
+const CAVEATS: Partial<Record<ApprovalRequest["reason"], string>> = {
+  rule: "One of your rules asks about it.",
+  unsaved: "No checkpoint could be made, so it could not be undone.",
+};
 
 /** Text from a model must not move the cursor or rewrite a line that the user is about to approve. */
 export function say(text: string): void {
@@ -16,12 +23,13 @@ export function say(text: string): void {
   );
 }
 
-export const askOnTerminal: Approver = async ({ tool, subject, diff }, signal) => {
+export const askOnTerminal: Approver = async ({ tool, reason, subject, diff }, signal) => {
+  const caveat = CAVEATS[reason];
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    say(`Denied ${tool} ${oneLine(subject)}. ${NO_TERMINAL} --approve full allows it.`);
+    say(`Denied ${tool} ${oneLine(subject)}. ${NO_TERMINAL} ${caveat ?? "--approve full allows it."}`);
     return { decision: "deny", reason: NO_TERMINAL };
   }
-  say([`${tool}: ${subject}`, diff].filter(Boolean).join("\n"));
+  say([`${tool}: ${subject}`, diff, caveat].filter(Boolean).join("\n"));
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on("SIGINT", () => process.emit("SIGINT"));
   const answer = await terminal.question("Allow? [y/N] ", { signal }).catch(() => "");

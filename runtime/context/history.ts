@@ -66,7 +66,7 @@ export function* toolSteps(history: History): Generator<{ index: number; call: T
 }
 
 /** The command, pattern or path that a call is about. */
-export function subjectOf({ arguments: args }: ToolCall): string {
+export function subjectOf({ arguments: args }: { arguments: Record<string, unknown> }): string {
   return (
     [args.command, args.pattern, args.path, ...Object.values(args)].find((value) => typeof value === "string") ?? ""
   );

@@ -16,15 +16,17 @@ import {
   getAgentDir,
   ModelRuntime,
   type SessionManager,
-  SettingsManager,
+  type SettingsManager,
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { type History, type HistoryMessage, textBlock } from "../context/history.ts";
 import { toProblem } from "../protocol/problems.ts";
+import type { Trust } from "../protocol/state.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
 import { Draft } from "./draft.ts";
 import { type AgentMessage, toHistory } from "./history.ts";
 import { failed } from "./reply.ts";
+import { settingsFor } from "./trust.ts";
 import type { RequestHooks } from "./wire.ts";
 
 export interface ToolUse {
@@ -49,6 +51,7 @@ export interface LoopHooks {
 export interface AgentOptions {
   manager: SessionManager;
   tools: readonly Tool[];
+  trust: Trust;
   systemPrompt(): string;
   /** The hooks of the turn that is running. */
   turn(): LoopHooks;
@@ -80,15 +83,6 @@ function nominalModel(id: string): Model<Api> {
     contextWindow: 0,
     maxTokens: 0,
   };
-}
-
-/** The user's Pi settings, read and never written. A project's own `.pi/` stays unloaded, for it can run code. */
-function settingsFor(workspace: string): SettingsManager {
-  const trust = { projectTrusted: false };
-  const own = SettingsManager.create(workspace, getAgentDir(), trust).getGlobalSettings();
-  // Kochab retries and compacts by itself: Pi's budgets and estimates are made for large windows and English.
-  const off = { compaction: { enabled: false }, retry: { enabled: false }, cacheWarming: "off" } as const;
-  return SettingsManager.inMemory({ ...own, ...off, defaultTools: undefined }, trust);
 }
 
 function toolDefinition(tool: Tool, turn: () => LoopHooks): ToolDefinition {
@@ -154,7 +148,7 @@ export class PiAgent {
     // Otherwise Pi would install missing packages and fetch catalogues, unasked.
     process.env.PI_OFFLINE = "1";
     const { manager, tools } = options;
-    const settingsManager = settingsFor(manager.getCwd());
+    const settingsManager = settingsFor(manager.getCwd(), options.trust);
     const credentials = new InMemoryCredentialStore();
     const modelRuntime = await ModelRuntime.create({ credentials, modelsPath: null, refreshOnCreate: false });
     modelRuntime.registerNativeProvider(provider);

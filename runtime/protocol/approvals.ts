@@ -5,7 +5,8 @@ export const ApprovalRequest = z.object({
   /** The id of the tool's transcript item. */
   id: z.string(),
   tool: z.string(),
-  reason: z.enum(["command", "outsideWorkspace", "runsCodeLater", "write", "otherTool"]),
+  /** `rule`: one of the user's rules asks. `unsaved`: no checkpoint could be made, so it cannot be undone. */
+  reason: z.enum(["command", "outsideWorkspace", "runsCodeLater", "write", "otherTool", "rule", "unsaved"]),
   /** The exact command or path, or the arguments of another tool. */
   subject: z.string(),
   /** A unified diff of what a write would change. */
@@ -15,8 +16,20 @@ export type ApprovalRequest = z.infer<typeof ApprovalRequest>;
 
 export const ApprovalAnswer = z.object({
   id: z.string(),
-  decision: z.enum(["allow", "deny"]),
+  /** `always` also allows this exact command in this project from now on. It is for the reason `command` only. */
+  decision: z.enum(["allow", "always", "deny"]),
   /** Told to the model with a denial. */
   reason: z.string().max(2000).optional(),
 });
 export type ApprovalAnswer = z.infer<typeof ApprovalAnswer>;
+
+export const Rule = z.object({
+  id: z.number(),
+  /** `allow` is a grant from a card, for one exact command. `ask` and `deny` are the user's, and win over any mode or grant. */
+  effect: z.enum(["allow", "ask", "deny"]),
+  /** For `ask` and `deny`: text that a call's command or path contains, in which `*` stands for anything. */
+  pattern: z.string(),
+  /** `null` for every project. */
+  project: z.string().nullable(),
+});
+export type Rule = z.infer<typeof Rule>;

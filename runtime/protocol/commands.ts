@@ -1,10 +1,12 @@
 import * as z from "zod";
-import { ApprovalAnswer } from "./approvals.ts";
+import { ApprovalAnswer, Rule } from "./approvals.ts";
 import type { Handlers } from "./calls.ts";
+import { OnConflict, RestoreOutcome } from "./changes.ts";
 import { Inspection } from "./inspection.ts";
 import { Endpoint, ServerStatus } from "./models.ts";
 import { Problem } from "./problems.ts";
 import { SessionSettings } from "./settings.ts";
+import { ShellChoice } from "./shells.ts";
 import type { WindowEvent } from "./state.ts";
 import { ResultState } from "./transcript.ts";
 import { UsageGrouping, UsageRow } from "./usage.ts";
@@ -26,8 +28,45 @@ const url = Endpoint.shape.url;
 /** `key: null` keeps the key that is saved for this address. */
 const endpointWithKey = z.object({ endpoint: Endpoint, key: z.string().trim().max(8192).nullable() });
 
+const turnId = z.string();
+const onConflict = OnConflict;
+const newRule = z.object({
+  effect: z.enum(["ask", "deny"]),
+  pattern: z.string().trim().min(1).max(1000),
+  project: path.nullable(),
+});
+
+export const SAFETY_COMMANDS = {
+  /** Of all projects. */
+  listRules: { input: none, output: z.array(Rule) },
+  addRule: { input: newRule, output: none },
+  removeRule: { input: z.object({ id: z.number() }), output: none },
+  /** Decides for the open folder, and loads or unloads its own extensions, skills and settings. */
+  setTrust: { input: z.object({ trusted: z.boolean() }), output: none },
+
+  /** Only "auto" is available outside Windows. */
+  listShells: { input: none, output: z.object({ available: z.array(ShellChoice), chosen: ShellChoice }) },
+  chooseShell: { input: z.object({ shell: ShellChoice }), output: none },
+  /** The end of a background command's output so far. */
+  jobOutput: { input: z.object({ id: z.string() }), output: z.string() },
+  stopJob: { input: z.object({ id: z.string() }), output: none },
+
+  /** A unified diff; `null` for a binary or very large file. */
+  changeDiff: { input: z.object({ turnId, path }), output: z.string().nullable() },
+  keepChanges: { input: z.object({ turnId, paths: z.array(path) }), output: none },
+  revertChange: { input: z.object({ turnId, path, onConflict }), output: RestoreOutcome },
+  /** Goes back to just before that turn's prompt. */
+  rewind: {
+    input: z.object({ turnId, files: z.boolean(), conversation: z.boolean(), onConflict }),
+    output: RestoreOutcome,
+  },
+  /** Undoes the last revert or rewind, while `canUndoRestore`. */
+  undoRestore: { input: z.object({ onConflict }), output: RestoreOutcome },
+} as const;
+
 /** What a window may ask of its worker. A command that fails rejects, and sets `problem` in the window's state. */
 export const COMMANDS = {
+  ...SAFETY_COMMANDS,
   listProjects: { input: none, output: z.array(Project) },
   /** Starts a new session in a folder. */
   newSession: { input: z.object({ workspace: path }), output: none },

@@ -34,6 +34,8 @@ export const PROBLEM_MESSAGES = {
   textLoop: "Stopped: the model was repeating the same text without end. Try again, or choose another model.",
   compactionFailed: "The history could not be summarised ({{detail}}). Nothing was lost. Try /compact again.",
   nothingToCompact: "The history is already as short as it can be.",
+  checkpointPruned:
+    "That checkpoint was removed to make room for newer ones, so nothing was restored. Choose a later turn.",
   pullFailed: "Ollama could not download {{model}}: {{detail}}. Check the name, then try again.",
   busy: "A turn is still running. Stop it or let it finish first.",
   sessionInUse: "That session is open in another window or command. Close it there, or start a new session.",

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { ApprovalRequest } from "./approvals.ts";
+import { TurnChanges } from "./changes.ts";
 import { PullProgress, ReasoningLevel } from "./models.ts";
 import { Problem } from "./problems.ts";
 import { SessionSettings } from "./settings.ts";
+import { Job } from "./shells.ts";
 import { TranscriptItem } from "./transcript.ts";
 import { RequestRecord, UsageTotals } from "./usage.ts";
 
@@ -47,6 +49,10 @@ export const SessionStats = z.object({
 });
 export type SessionStats = z.infer<typeof SessionStats>;
 
+/** Whether a folder's own Pi extensions, skills and settings load. `notNeeded` where it has none. */
+export const Trust = z.enum(["notNeeded", "undecided", "trusted", "refused"]);
+export type Trust = z.infer<typeof Trust>;
+
 export const WindowState = z.object({
   workspace: z.string().nullable(),
   sessionFile: z.string().nullable(),
@@ -60,6 +66,11 @@ export const WindowState = z.object({
   run: Run.nullable(),
   prefilling: z.boolean(),
   approval: ApprovalRequest.nullable(),
+  trust: Trust,
+  /** The turns of this conversation that changed files, oldest first. */
+  changes: z.array(TurnChanges),
+  canUndoRestore: z.boolean(),
+  jobs: z.array(Job),
   pull: PullProgress.nullable(),
   /** A sign-in that waits for the browser. */
   signIn: z.object({ url: z.string() }).nullable(),

@@ -3,24 +3,14 @@ import { applyMarks, type Marks } from "../context/folding.ts";
 import { type History, type Prompt, userMessage } from "../context/history.ts";
 import { settleThinking } from "../context/thinking.ts";
 import { tidy } from "../context/tidy.ts";
-import type { PiAgent } from "../pi/agent.ts";
 import type { ReasoningLevel } from "../protocol/models.ts";
 import { MODES, type ThinkingPolicy } from "../protocol/modes.ts";
 import type { SessionSettings } from "../protocol/settings.ts";
 import type { Connection } from "../providers/connection.ts";
 import { nearestLevel } from "../providers/reasoning.ts";
 import { applyReplayRules } from "../providers/replay.ts";
-import type { SavedOutputs } from "../tools/saved-outputs.ts";
-import type { Journal } from "./journal.ts";
-import { budgetOf, type Requests } from "./requests.ts";
-
-/** The parts of a session that last as long as it is open. */
-export interface SessionParts {
-  agent: PiAgent;
-  journal: Journal;
-  requests: Requests;
-  outputs: SavedOutputs;
-}
+import type { SessionParts } from "./parts.ts";
+import { budgetOf } from "./requests.ts";
 
 interface Variation {
   marks?: Marks;

@@ -5,6 +5,7 @@ import * as z from "zod";
 import type { Mark } from "../context/folding.ts";
 import { textOf } from "../context/history.ts";
 import { toHistory } from "../pi/history.ts";
+import { FileChange } from "../protocol/changes.ts";
 import { Problem } from "../protocol/problems.ts";
 import { type SessionSettings, StoredSettings } from "../protocol/settings.ts";
 import { Nudge } from "../protocol/transcript.ts";
@@ -12,11 +13,16 @@ import { RequestRecord } from "../protocol/usage.ts";
 
 const RECORD = "kochab";
 const NUDGE = "kochab.nudge";
+const NOTE = "kochab.note";
 
 const StoredMark = z.union([
   z.object({ state: z.literal("folded"), stub: z.string() }),
   z.object({ state: z.literal("pinned") }),
 ]);
+
+/** The files that changed between two snapshots. */
+const Step = z.object({ before: z.string(), after: z.string(), files: z.array(FileChange) });
+export type Step = z.infer<typeof Step>;
 
 /** What Kochab adds to a Pi session. These are custom entries, which Pi keeps and never sends. */
 const SessionRecord = z.discriminatedUnion("type", [
@@ -31,6 +37,17 @@ const SessionRecord = z.discriminatedUnion("type", [
   z.object({ type: z.literal("problem"), problem: Problem }),
   z.object({ type: z.literal("windowAdopted"), contextWindow: z.number() }),
   z.object({ type: z.literal("stopped") }),
+  /** A call is about to run, and a `step` follows it. `file` is the only one that it will write. */
+  z.object({ type: z.literal("checkpoint"), turnId: z.string(), before: z.string(), file: z.string().optional() }),
+  z.object({ type: z.literal("step"), turnId: z.string(), step: Step, partial: z.boolean(), uncertain: z.boolean() }),
+  z.object({ type: z.literal("kept"), keys: z.array(z.string()) }),
+  z.object({
+    type: z.literal("restore"),
+    step: Step,
+    leafBefore: z.string(),
+    reverted: z.array(z.string()),
+    isUndo: z.literal(true).optional(),
+  }),
 ]);
 export type SessionRecord = z.infer<typeof SessionRecord>;
 
@@ -40,6 +57,10 @@ export function recordOf(entry: SessionEntry): SessionRecord | undefined {
   if (entry.type !== "custom" || entry.customType !== RECORD) return undefined;
   if (!parsed.has(entry)) parsed.set(entry, SessionRecord.safeParse(entry.data).data);
   return parsed.get(entry);
+}
+
+export function startsTurnEntry(entry: SessionEntry): boolean {
+  return entry.type === "message" && entry.message.role === "user";
 }
 
 export function nudgeOf(entry: SessionEntry): Nudge | undefined {
@@ -114,8 +135,13 @@ export class Journal {
     return this.#manager.getBranch();
   }
 
+  /** Of every branch, in the order written. */
+  get entries(): SessionEntry[] {
+    return this.#manager.getEntries();
+  }
+
   get firstPrompt(): string | undefined {
-    const entry = this.branch.find((each) => each.type === "message" && each.message.role === "user");
+    const entry = this.branch.find(startsTurnEntry);
     return entry?.type === "message" ? toHistory(entry.message).map(textOf)[0] : undefined;
   }
 
@@ -136,26 +162,34 @@ export class Journal {
     this.#manager.appendCustomMessageEntry(NUDGE, text, false, nudge);
   }
 
+  /** Joins the user's next message. */
+  addNote(text: string): void {
+    this.#manager.appendCustomMessageEntry(NOTE, text, false);
+  }
+
   addSummary(summary: string, firstKeptId: string, tokensBefore: number): void {
     this.#manager.appendCompaction(summary, firstKeptId, tokensBefore, undefined, true);
   }
 
-  /** Takes back what came after `leaf`. A session that held nothing before is left with no file. */
-  rewind(leaf: string | null): void {
-    const manager = this.#manager;
-    const hadMessages =
-      manager.getEntries().filter((entry) => entry.type === "message" && entry.message.role === "user").length > 1;
-    if (leaf && hadMessages) {
-      const { settings } = this;
-      manager.branch(leaf);
-      // A session opens at its last entry, so one is needed on this branch.
-      if (settings) this.add({ type: "settings", settings });
-    } else {
-      rmSync(this.file, { force: true });
-      manager.setSessionFile(this.file);
-      this.requests.length = 0;
-      this.#isPrivate = false;
+  /** Goes on from an earlier entry, with the present settings. What came after it stays in the file, on its own branch. */
+  moveTo(leaf: string): void {
+    const { settings } = this;
+    this.#manager.branch(leaf);
+    this.#readBranch();
+    // A session opens at its last entry, so one is needed on this branch.
+    if (settings) this.add({ type: "settings", settings });
+  }
+
+  /** Takes back the prompt that came after `leaf`. A session that held no other is left with no file. */
+  takeBack(leaf: string | null): void {
+    if (leaf && this.entries.filter(startsTurnEntry).length > 1) {
+      this.moveTo(leaf);
+      return;
     }
+    rmSync(this.file, { force: true });
+    this.#manager.setSessionFile(this.file);
+    this.requests.length = 0;
+    this.#isPrivate = false;
     this.#readBranch();
   }
 

@@ -1,7 +1,9 @@
+import type { TurnChanges } from "../protocol/changes.ts";
 import { MODES } from "../protocol/modes.ts";
-import type { ContextUse, SessionStats } from "../protocol/state.ts";
+import type { ContextUse, SessionStats, WindowState } from "../protocol/state.ts";
 import type { TranscriptItem } from "../protocol/transcript.ts";
 import { contextUse, sessionStats } from "./accounting.ts";
+import { lastRestore, turnChanges } from "./change-log.ts";
 import type { Session } from "./session.ts";
 import { buildTranscript, callItemId, replyItems, withActiveCall } from "./transcript.ts";
 
@@ -11,6 +13,8 @@ interface Settled {
   items: TranscriptItem[];
   stats: SessionStats;
   context: ContextUse | null;
+  changes: TurnChanges[];
+  canUndoRestore: boolean;
 }
 
 /** What there is to show of a session. The stored part is derived again only when it changes, not for each delta. */
@@ -29,14 +33,11 @@ export class SessionWatch {
     return turn?.activeCall ? withActiveCall(items, this.itemIdOf(turn.activeCall.id), turn.activeCall) : items;
   }
 
-  get stats(): SessionStats {
-    return this.#settled.stats;
-  }
-
-  get context(): ContextUse | null {
-    const { context } = this.#settled;
+  get state(): Pick<WindowState, "stats" | "context" | "changes" | "canUndoRestore"> {
+    const { stats, context, changes, canUndoRestore } = this.#settled;
     const streaming = this.#session.agent.draft && this.#session.meter?.streamingTokens;
-    return context && streaming ? { ...context, used: context.used + streaming, estimated: true } : context;
+    const live = context && streaming ? { ...context, used: context.used + streaming, estimated: true } : context;
+    return { stats, context: live, changes, canUndoRestore };
   }
 
   itemIdOf(callId: string): string {
@@ -51,9 +52,17 @@ export class SessionWatch {
 
     const isRunning = turn !== undefined;
     const thinking = MODES[settings.mode].finishedThinking;
-    const items = buildTranscript(journal.branch, { marks: journal.marks, thinking, isRunning });
+    const { entries, branch } = journal;
+    const items = buildTranscript(branch, { marks: journal.marks, thinking, isRunning });
     const context = view ? contextUse(view, isRunning ? view.inTurn() : view.nextTurn()) : null;
-    this.#cached = { inputs, items, stats: sessionStats(journal, items), context };
+    this.#cached = {
+      inputs,
+      items,
+      stats: sessionStats(journal, items),
+      context,
+      changes: turnChanges(entries, branch),
+      canUndoRestore: lastRestore(entries) !== undefined,
+    };
     return this.#cached;
   }
 }

@@ -1,39 +1,28 @@
-import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { oneLine, textOf, userMessage } from "../context/history.ts";
-import { systemPromptFor } from "../context/system-prompt.ts";
-import { PiAgent } from "../pi/agent.ts";
-import { openSessionFile, requireFolder, type SessionSource } from "../pi/session-file.ts";
+import type { PiAgent } from "../pi/agent.ts";
+import { requireFolder, type SessionSource } from "../pi/session-file.ts";
+import type { RestoreOutcome } from "../protocol/changes.ts";
 import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
 import type { SessionSettings } from "../protocol/settings.ts";
 import type { Connection } from "../providers/connection.ts";
-import type { Db } from "../storage/database.ts";
-import { recordUsage } from "../storage/ledger.ts";
 import { indexSession } from "../storage/projects.ts";
-import { lockSession } from "../storage/session-lock.ts";
 import { RunMeter } from "../telemetry/run-meter.ts";
-import type { Approver } from "../tools/approval-gate.ts";
-import { createTools } from "../tools/index.ts";
-import { SavedOutputs } from "../tools/saved-outputs.ts";
-import type { Tool } from "../tools/tool.ts";
-import { ContextView, type SessionParts } from "./context-view.ts";
+import { ContextView } from "./context-view.ts";
 import { foldAfterTurn } from "./folder.ts";
-import { Journal } from "./journal.ts";
+import type { Journal } from "./journal.ts";
 import type { ModelAccess } from "./model-access.ts";
+import { openParts, type SessionParts, type Surroundings } from "./parts.ts";
 import { needsPrefill, prefill } from "./prefill.ts";
-import { Requests } from "./requests.ts";
+import type { Rewinder } from "./rewind.ts";
 import { compactNow, requireRoomFor } from "./room.ts";
 import { Turn } from "./turn.ts";
 
-export interface SessionOptions {
+export interface SessionOptions extends Surroundings {
   source: SessionSource;
   /** Chooses the settings, given those that the session was last used with. */
   settings(stored: SessionSettings | undefined): SessionSettings;
-  dataFolder: string;
-  db: Db;
   models: ModelAccess;
-  approve: Approver;
-  onChange(): void;
 }
 
 export interface TurnResult {
@@ -52,63 +41,44 @@ interface Job {
 
 /** One conversation in one folder. The window and the command line are two doors to this class. */
 export class Session {
-  readonly workspace: string;
-  readonly journal: Journal;
   settings: SessionSettings;
   /** Undefined until the model's server has answered. */
   view: ContextView | undefined;
-  /** Set while a turn or a compaction runs. */
+  /** Set while a turn, a compaction or a restore runs. */
   meter: RunMeter | undefined;
   turn: Turn | undefined;
+  readonly parts: SessionParts;
   readonly #options: SessionOptions;
-  readonly #tools: Tool[];
-  readonly #ready: Promise<void>;
-  #parts!: SessionParts;
   #work: Job | undefined;
   #prefill: Job | undefined;
-  #unlock: (() => void) | undefined;
   #title: string | undefined;
 
   static async open(options: SessionOptions): Promise<Session> {
-    const session = new Session(options);
-    await session.#ready.catch((error: unknown) => {
-      session.#unlock?.();
-      throw error;
+    let session: Session | undefined;
+    const parts = await openParts(options.source, options, {
+      settings: (stored) => session?.settings ?? options.settings(stored),
+      turn: () => session?.turn,
     });
+    session = new Session(parts, options);
     return session;
   }
 
-  private constructor(options: SessionOptions) {
-    const { db, dataFolder, onChange } = options;
-    const manager = openSessionFile(options.source);
-    const workspace = manager.getCwd();
-    const journal = new Journal(manager);
-    const name = basename(journal.file, ".jsonl");
-    const outputs = new SavedOutputs(join(dataFolder, "outputs", name));
-    const requests = new Requests(
-      journal,
-      (record) => recordUsage(db, record, { project: workspace, session: name }),
-      onChange,
-    );
+  private constructor(parts: SessionParts, options: SessionOptions) {
+    this.parts = parts;
     this.#options = options;
-    this.workspace = workspace;
-    this.journal = journal;
-    this.settings = options.settings(journal.settings);
-    this.#tools = createTools({ workspace, outputs, readableRoots: () => this.agent.skillFolders });
-    if (journal.isStored) this.#unlock = lockSession(dataFolder, journal.file);
+    this.settings = options.settings(parts.journal.settings);
+  }
 
-    const turn = (): Turn => {
-      if (!this.turn) throw new Error("An extension started a turn, and Kochab runs only the user's");
-      return this.turn;
-    };
-    const systemPrompt = (): string => systemPromptFor(this.settings);
-    this.#ready = PiAgent.open({ manager, tools: this.#tools, systemPrompt, turn, onChange }).then((agent) => {
-      this.#parts = { agent, journal, requests, outputs };
-    });
+  get workspace(): string {
+    return this.parts.workspace;
+  }
+
+  get journal(): Journal {
+    return this.parts.journal;
   }
 
   get agent(): PiAgent {
-    return this.#parts.agent;
+    return this.parts.agent;
   }
 
   get isPrefilling(): boolean {
@@ -148,6 +118,16 @@ export class Session {
     });
   }
 
+  /** Never beside a turn, whose own changes it would cross. */
+  restore(work: (rewinder: Rewinder) => Promise<RestoreOutcome>): Promise<RestoreOutcome> {
+    return this.#exclusively(async (_signal, meter) => {
+      meter.phase = "tool";
+      const outcome = await work(this.parts.rewinder);
+      this.agent.refresh();
+      return outcome;
+    });
+  }
+
   /** Has a local server read changed history while the user is idle. A failure costs only the head start. */
   startPrefill(): void {
     const { view } = this;
@@ -169,8 +149,7 @@ export class Session {
 
   async close(): Promise<void> {
     await this.stop();
-    await this.agent.dispose();
-    this.#unlock?.();
+    await this.parts.close();
   }
 
   #runTurn(text: string | undefined): Promise<TurnResult> {
@@ -185,14 +164,15 @@ export class Session {
         return { outcome: problem ? "failed" : "stopped", text: "", problem, kept: false };
       }
 
-      const { approve, onChange, dataFolder } = this.#options;
-      this.#unlock ??= lockSession(dataFolder, this.journal.file);
+      const { gate, recorder, lock } = this.parts;
+      lock();
       const start = this.journal.leaf;
-      const turn = new Turn({ view, meter, tools: this.#tools, approve, onChange });
+      const turn = new Turn({ view, meter, gate, recorder, onChange: this.#options.onChange });
       this.turn = turn;
       signal.addEventListener("abort", () => void this.agent.abort());
       this.#index(text);
       await (text === undefined ? this.agent.resume() : this.agent.prompt(text));
+      await recorder.finish();
       return this.#conclude(turn, view, {
         wasStopped: signal.aborted,
         takeBackTo: text === undefined ? undefined : start,
@@ -217,7 +197,7 @@ export class Session {
     }
     const kept = turn.hasOutput || takeBackTo === undefined;
     if (!kept) {
-      this.journal.rewind(takeBackTo);
+      this.journal.takeBack(takeBackTo);
       this.agent.refresh();
     }
     return { outcome: "failed", text, problem, kept };
@@ -266,13 +246,13 @@ export class Session {
     const { chat, disabledTools } = this.settings;
     this.agent.configure(connection.model.id, (tool) => !chat && !disabledTools.includes(tool));
     this.#recordSettings();
-    this.view = new ContextView(this.#parts, connection, this.settings);
+    this.view = new ContextView(this.parts, connection, this.settings);
     this.#options.onChange();
     return this.view;
   }
 
   #recordSettings(): void {
-    // Full access is given for one run, never inherited by whoever opens the session next.
+    // The approval mode belongs to a window or a command, and whoever opens the session next inherits none.
     const settings = { ...this.settings, approval: "balanced" as const };
     if (!isDeepStrictEqual(settings, this.journal.settings)) this.journal.add({ type: "settings", settings });
   }

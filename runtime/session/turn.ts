@@ -9,9 +9,10 @@ import type { RequestHooks } from "../pi/wire.ts";
 import type { Problem } from "../protocol/problems.ts";
 import { annotationOf } from "../providers/annotation.ts";
 import type { RunMeter } from "../telemetry/run-meter.ts";
-import { type Approver, denialText, questionFor } from "../tools/approval-gate.ts";
-import type { Action, Tool, ToolResult } from "../tools/tool.ts";
+import type { Tool, ToolResult } from "../tools/tool.ts";
+import type { ChangeRecorder } from "./change-recorder.ts";
 import type { ContextView } from "./context-view.ts";
+import type { Gate } from "./gate.ts";
 import { RoomMaker } from "./room.ts";
 import { TurnGuard } from "./turn-guard.ts";
 
@@ -24,8 +25,8 @@ export interface ActiveCall {
 interface TurnOptions {
   view: ContextView;
   meter: RunMeter;
-  tools: readonly Tool[];
-  approve: Approver;
+  gate: Gate;
+  recorder: ChangeRecorder;
   onChange(): void;
 }
 
@@ -55,6 +56,7 @@ export class Turn implements LoopHooks {
     const { connection, level } = view;
     this.activeCall = undefined;
     journal.keepPrivate();
+    await this.#options.recorder.finish();
 
     for (let overflows = 0; ; overflows++) {
       await this.#room.makeRoom(signal);
@@ -74,19 +76,13 @@ export class Turn implements LoopHooks {
     }
   }
 
-  async gate({ id, name, args, signal }: ToolUse): Promise<string | undefined> {
-    const { view, tools, approve, meter } = this.#options;
+  async gate(use: ToolUse): Promise<string | undefined> {
+    const { gate, recorder, meter } = this.#options;
     meter.phase = "tool";
-    const own = tools.find((tool) => tool.name === name);
-    const unknown: Action = { kind: "other", reason: "otherTool", subject: JSON.stringify(args, null, 2), diff: null };
-    const question = questionFor(own ? await own.describe(args as never) : unknown, view.settings.approval);
-    if (question) {
-      this.#show({ id, status: "asking", output: "" });
-      const { decision, reason } = await approve({ id, tool: name, ...question }, signal);
-      if (decision === "deny") return denialText(reason);
-    }
-    this.#show({ id, status: "running", output: "" });
-    return undefined;
+    await recorder.finish();
+    const denial = await gate.check(use, () => this.#show({ id: use.id, status: "asking", output: "" }));
+    if (!denial) this.#show({ id: use.id, status: "running", output: "" });
+    return denial;
   }
 
   run(tool: Tool, { id, args, signal }: ToolUse): Promise<ToolResult> {

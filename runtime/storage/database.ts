@@ -15,6 +15,7 @@ const MIGRATIONS = [
      url TEXT NOT NULL, model TEXT NOT NULL, believed INTEGER NOT NULL, actual INTEGER NOT NULL,
      PRIMARY KEY (url, model)
    ) STRICT;
+   CREATE TABLE rules (id INTEGER PRIMARY KEY, effect TEXT NOT NULL, pattern TEXT NOT NULL, project TEXT) STRICT;
    CREATE TABLE projects (path TEXT PRIMARY KEY, opened_at INTEGER NOT NULL) STRICT;
    CREATE TABLE sessions (
      file TEXT PRIMARY KEY, project TEXT NOT NULL, title TEXT NOT NULL, modified_at INTEGER NOT NULL

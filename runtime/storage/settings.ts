@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Db } from "./database.ts";
 
-type SettingName = "sessionDefaults" | "lastWindow";
+type SettingName = "sessionDefaults" | "lastWindow" | "shell";
 
 /** `undefined` when the setting is absent or no longer fits its schema. */
 export function readSetting<Shape extends z.ZodType>(

@@ -1,4 +1,4 @@
-import type { ApprovalAnswer, ApprovalRequest } from "../protocol/approvals.ts";
+import type { ApprovalAnswer, ApprovalRequest, Rule } from "../protocol/approvals.ts";
 import type { ApprovalMode } from "../protocol/settings.ts";
 import type { Action } from "./tool.ts";
 
@@ -6,6 +6,8 @@ export type Decision = Omit<ApprovalAnswer, "id">;
 
 /** Must settle once `signal` aborts, or Stop would wait for the user. */
 export type Approver = (request: ApprovalRequest, signal: AbortSignal) => Promise<Decision>;
+
+export type Ruling = { deny: string } | { ask: ApprovalRequest["reason"] } | "run";
 
 const RUNS_UNASKED: Record<ApprovalMode, readonly Action["kind"][]> = {
   ask: ["read"],
@@ -15,10 +17,38 @@ const RUNS_UNASKED: Record<ApprovalMode, readonly Action["kind"][]> = {
 
 const DENIED = "Denied: this call did not run.";
 
-/** What to show the user, or `undefined` where the action simply runs. */
-export function questionFor(action: Action, mode: ApprovalMode): Omit<ApprovalRequest, "id" | "tool"> | undefined {
-  if (action.kind === "read" || RUNS_UNASKED[mode].includes(action.kind)) return undefined;
-  return { reason: action.kind === "write" ? "write" : action.reason, subject: action.subject, diff: action.diff };
+/** Letter case, the kind of slash and runs of spaces make no difference to a rule. */
+function plain(text: string): string {
+  return text.toLowerCase().replaceAll("\\", "/").replace(/\s+/g, " ");
+}
+
+/** Anywhere in the text, so that `git push` also catches `npm test && git push -f`. */
+function occursIn(pattern: string, text: string): boolean {
+  let from = 0;
+  return plain(pattern)
+    .split("*")
+    .every((piece) => {
+      const at = text.indexOf(piece, from);
+      from = at + piece.length;
+      return at >= 0;
+    });
+}
+
+/** `names` are the texts that rules are matched against: the tool, and the command or path as given and as resolved. */
+export function rulingOn(action: Action, names: readonly string[], mode: ApprovalMode, rules: readonly Rule[]): Ruling {
+  const texts = names.map(plain);
+  const matching = (effect: Rule["effect"]): Rule | undefined =>
+    rules.find((rule) => rule.effect === effect && texts.some((text) => occursIn(rule.pattern, text)));
+
+  const denial = matching("deny");
+  if (denial) return { deny: `The user's rule “${denial.pattern}” forbids it. Do not try it another way.` };
+  if (matching("ask")) return { ask: "rule" };
+  if (action.kind === "read" || RUNS_UNASKED[mode].includes(action.kind)) return "run";
+  if (action.kind === "write") return { ask: "write" };
+  const isGranted =
+    action.reason === "command" &&
+    rules.some(({ effect, pattern }) => effect === "allow" && pattern === action.subject);
+  return isGranted ? "run" : { ask: action.reason };
 }
 
 /** The result that the model gets. */

@@ -54,7 +54,7 @@ export class Places {
   async describeRead(path: string | undefined, check: (place: Place) => Promise<unknown>): Promise<Action> {
     const place = await this.locate(path);
     if (place.zone === "outside" || place.zone === "network") {
-      return { kind: "other", reason: "outsideWorkspace", subject: place.shown, diff: null };
+      return { kind: "other", reason: "outsideWorkspace", subject: place.shown, diff: null, changesNothing: true };
     }
     await check(place);
     return { kind: "read" };

@@ -1,10 +1,19 @@
 import type { ApprovalRequest } from "../protocol/approvals.ts";
 
+interface Effect {
+  subject: string;
+  diff: string | null;
+  /** The real path that a file tool would write. */
+  file?: string;
+  /** Needs approval, but no checkpoint. */
+  changesNothing?: true;
+}
+
 /** What a call would do, as the approval gate sees it. */
 export type Action =
   | { kind: "read" }
-  | { kind: "write"; subject: string; diff: string | null }
-  | { kind: "other"; reason: Exclude<ApprovalRequest["reason"], "write">; subject: string; diff: string | null };
+  | (Effect & { kind: "write" })
+  | (Effect & { kind: "other"; reason: Exclude<ApprovalRequest["reason"], "write" | "rule" | "unsaved"> });
 
 export interface ToolRun {
   signal: AbortSignal;

@@ -12,6 +12,7 @@ import { openDatabase } from "../storage/database.ts";
 import { usageCsv, usageHistory } from "../storage/ledger.ts";
 import { listProjects } from "../storage/projects.ts";
 import { WindowController } from "./controller.ts";
+import { safetyCommands } from "./safety-commands.ts";
 import { Servers } from "./servers.ts";
 
 export type Host = Handlers<typeof HOST_CALLS>;
@@ -53,7 +54,7 @@ export async function startBackend(host: Host, fetch: Fetch): Promise<WindowBack
     dataFolder,
     db,
     models,
-    jobs: () => servers,
+    serverWork: () => servers,
     remember: (now) => void host.remember(now),
   });
   const servers = new Servers({
@@ -72,6 +73,7 @@ export async function startBackend(host: Host, fetch: Fetch): Promise<WindowBack
   };
 
   const handlers: Commands = {
+    ...safetyCommands(window, db),
     listProjects: async () => listProjects(db),
     newSession: (source) => window.open(source),
     openSession: (source) => window.open(source),

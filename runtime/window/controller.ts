@@ -11,6 +11,7 @@ import { SessionWatch } from "../session/session-watch.ts";
 import type { Db } from "../storage/database.ts";
 import { rememberProject } from "../storage/projects.ts";
 import { readSetting, writeSetting } from "../storage/settings.ts";
+import { BackgroundJobs } from "../tools/shell/background-jobs.ts";
 import { Feed } from "./feed.ts";
 import { PendingApproval } from "./pending-approval.ts";
 import type { Servers } from "./servers.ts";
@@ -20,7 +21,7 @@ interface ControllerOptions {
   db: Db;
   models: ModelAccess;
   /** What Models & Access has in progress. */
-  jobs(): Pick<Servers, "pull" | "signIn">;
+  serverWork(): Pick<Servers, "pull" | "signIn">;
   remember(memory: WindowMemory): void;
 }
 
@@ -30,6 +31,8 @@ const LOOK_TIMEOUT_MS = 15_000;
 export class WindowController {
   readonly feed = new Feed(() => ({ state: this.#state(), items: this.#open?.watch.items ?? [] }));
   readonly approval = new PendingApproval(this.feed.touch);
+  /** They outlast a session: a dev server keeps running when a new one is begun. */
+  readonly jobs = new BackgroundJobs(this.feed.touch);
   readonly #options: ControllerOptions;
   #open: { session: Session; watch: SessionWatch } | undefined;
   /** Until a folder is open. */
@@ -70,18 +73,32 @@ export class WindowController {
     this.showProblem(problem ?? (restarted ? { code: "workerRestarted", params: {} } : null));
   }
 
-  /** One at a time, so that two quick clicks cannot leave a session open and locked. */
   open(source: SessionSource): Promise<void> {
-    const opened = this.#opening.then(() => this.#switchTo(source));
-    this.#opening = opened.catch(() => {});
-    return opened;
+    return this.#inOrder(() => this.#switchTo(source));
+  }
+
+  /** Makes a change that only a freshly opened session picks up. */
+  reopen(change: () => void): Promise<void> {
+    return this.#inOrder(async () => {
+      const session = this.#open?.session;
+      if (session?.meter) throw new ProblemError("busy");
+      change();
+      if (!session) return;
+      const { journal, workspace, settings } = session;
+      await session.close();
+      this.#looseSettings = settings;
+      this.#open = undefined;
+      await this.#switchTo(journal.isStored ? { file: journal.file } : { workspace });
+    });
   }
 
   configure(changes: Partial<SessionSettings>): void {
     const { model } = this.settings;
     this.#looseSettings = { ...this.settings, ...changes };
     this.#open?.session.configure(changes);
-    writeSetting(this.#options.db, "sessionDefaults", { ...this.settings, approval: undefined });
+    // Full access is given to one window until it closes.
+    const approval = this.settings.approval === "full" ? undefined : this.settings.approval;
+    writeSetting(this.#options.db, "sessionDefaults", { ...this.settings, approval });
     if (isDeepStrictEqual(model, this.settings.model)) this.#open?.session.startPrefill();
     else this.lookAtModel();
     this.#changed();
@@ -106,7 +123,14 @@ export class WindowController {
 
   async close(): Promise<void> {
     await this.#opening;
-    await this.#open?.session.close();
+    await Promise.all([this.#open?.session.close(), this.jobs.stopAll()]);
+  }
+
+  /** One at a time, so that two quick clicks cannot leave a session open and locked. */
+  #inOrder(work: () => Promise<void>): Promise<void> {
+    const done = this.#opening.then(work);
+    this.#opening = done.catch(() => {});
+    return done;
   }
 
   async #switchTo(source: SessionSource): Promise<void> {
@@ -117,6 +141,7 @@ export class WindowController {
     const session: Session = await Session.open({
       ...this.#options,
       source,
+      jobs: this.jobs,
       settings: (stored) =>
         stored ? { ...stored, model: stored.model ?? current.model, approval: current.approval } : current,
       approve: (request, signal) => this.approval.ask({ ...request, id: watch.itemIdOf(request.id) }, signal),
@@ -143,15 +168,16 @@ export class WindowController {
 
   #state(): WindowState {
     const { session, watch } = this.#open ?? {};
-    const { pull, signIn } = this.#options.jobs();
+    const { pull, signIn } = this.#options.serverWork();
     return {
       workspace: session?.workspace ?? null,
       sessionFile: session?.journal.file ?? null,
       settings: this.settings,
       levels: session?.view?.connection.model.levels ?? [],
       level: session?.view?.level ?? null,
-      context: watch?.context ?? null,
-      stats: watch?.stats ?? null,
+      ...(watch?.state ?? { context: null, stats: null, changes: [], canUndoRestore: false }),
+      trust: session?.parts.trust ?? "notNeeded",
+      jobs: this.jobs.list(),
       run: session?.meter?.run ?? null,
       prefilling: session?.isPrefilling ?? false,
       approval: this.approval.request,

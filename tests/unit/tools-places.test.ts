@@ -21,6 +21,7 @@ describe("describe", () => {
     const tools = toolsWorkspace({ "a.txt": "one\r\ntwo\r\n" });
     expect(await tools.describe("edit", { path: "./a.txt", oldText: "two", newText: "2" })).toEqual({
       kind: "write",
+      file: expect.stringMatching(/a\.txt$/),
       subject: "a.txt",
       diff: "--- a.txt\n+++ a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+2\n",
     });

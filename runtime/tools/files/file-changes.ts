@@ -47,17 +47,17 @@ export class FileChanges {
 
   async describe(change: Change): Promise<Action> {
     const place = await this.#locate(change.path);
-    const subject = place.shown;
+    const target = { subject: place.shown, file: place.real };
     if (place.zone === "workspace") {
       const { diff } = await this.#plan(place, change);
       const runsCodeLater = await this.#places.runsCodeLater(place);
       return runsCodeLater
-        ? { kind: "other", reason: "runsCodeLater", subject, diff }
-        : { kind: "write", subject, diff };
+        ? { kind: "other", reason: "runsCodeLater", ...target, diff }
+        : { kind: "write", ...target, diff };
     }
     // A failure is kept for the run: it would show the model lines of a file that the user has not yet allowed.
     const plan = place.zone === "network" ? null : await this.#plan(place, change).catch(() => null);
-    return { kind: "other", reason: "outsideWorkspace", subject, diff: plan?.diff ?? null };
+    return { kind: "other", reason: "outsideWorkspace", ...target, diff: plan?.diff ?? null };
   }
 
   /** One at a time, so that two calls on one file cannot undo each other. */

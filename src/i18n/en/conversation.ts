@@ -46,7 +46,7 @@ export const conversation = {
   },
   mode: {
     label: "Mode",
-    suggestion: "{{mode}} works best with {{level}} reasoning.",
+    suggestion: "{{mode}} suggests this model's highest reasoning level.",
     useLevel: "Use {{level}}",
     codex: { name: "Codex", hint: "A lean prompt, with sparse, useful progress." },
     benchmark: { name: "Benchmark", hint: "Works from real metrics, baselines and evidence." },
@@ -140,6 +140,8 @@ export const conversation = {
       runsCodeLater: "Change a file that can run code later?",
       write: "Change this file?",
       otherTool: "Use the tool {{tool}}?",
+      rule: "One of your rules asks about this. Go ahead?",
+      unsaved: "No checkpoint could be made, so this cannot be undone. Go ahead?",
     },
     subject: "What would be done",
     denyReason: "Reason for denying (optional)",

@@ -1,0 +1,54 @@
+import { subjectOf } from "../context/history.ts";
+import type { ToolUse } from "../pi/agent.ts";
+import type { ApprovalRequest } from "../protocol/approvals.ts";
+import type { ApprovalMode } from "../protocol/settings.ts";
+import type { Db } from "../storage/database.ts";
+import { addRule, listRules } from "../storage/rules.ts";
+import { type Approver, denialText, rulingOn } from "../tools/approval-gate.ts";
+import type { Action, Tool } from "../tools/tool.ts";
+import type { ChangeRecorder } from "./change-recorder.ts";
+
+interface GateOptions {
+  workspace: string;
+  db: Db;
+  tools: readonly Tool[];
+  recorder: ChangeRecorder;
+  /** Asked for each call, so that a stricter mode takes hold in mid-turn. */
+  mode(): ApprovalMode;
+  approve: Approver;
+}
+
+/** What stands between a call and its running: the rules, the user, and a checkpoint. */
+export class Gate {
+  readonly #options: GateOptions;
+
+  constructor(options: GateOptions) {
+    this.#options = options;
+  }
+
+  /** The denial for the model, or `undefined` once the call may run. */
+  async check({ id, name, args, signal }: ToolUse, onAsk: () => void): Promise<string | undefined> {
+    const { workspace, db, tools, recorder, mode, approve } = this.#options;
+    const foreign: Action = { kind: "other", reason: "otherTool", subject: JSON.stringify(args, null, 2), diff: null };
+    const action = (await tools.find((tool) => tool.name === name)?.describe(args as never)) ?? foreign;
+    const given = subjectOf({ arguments: args });
+    const { subject, diff } = action.kind === "read" ? { subject: given, diff: null } : action;
+
+    const ask = async (reason: ApprovalRequest["reason"]): Promise<string | undefined> => {
+      onAsk();
+      const answer = await approve({ id, tool: name, reason, subject, diff }, signal);
+      if (answer.decision === "always" && reason === "command")
+        addRule(db, { effect: "allow", pattern: subject, project: workspace });
+      return answer.decision === "deny" ? denialText(answer.reason) : undefined;
+    };
+
+    const rules = listRules(db).filter(({ project }) => project === null || project === workspace);
+    const ruling = rulingOn(action, [`${name} ${given}`, subject, String(args.path ?? "")], mode(), rules);
+    if (ruling !== "run" && "deny" in ruling) return denialText(ruling.deny);
+    const denial = ruling === "run" ? undefined : await ask(ruling.ask);
+    if (denial || action.kind === "read" || action.changesNothing) return denial;
+
+    // After the wait for the user, so that their own edits meanwhile are not taken for the model's.
+    return (await recorder.begin(action.file, signal)) || signal.aborted ? undefined : ask("unsaved");
+  }
+}

@@ -1,0 +1,111 @@
+import { basename, join } from "node:path";
+import { Checkpoints } from "../checkpoints/checkpoints.ts";
+import { systemPromptFor } from "../context/system-prompt.ts";
+import { type LoopHooks, PiAgent } from "../pi/agent.ts";
+import { openSessionFile, type SessionSource } from "../pi/session-file.ts";
+import { trustOf } from "../pi/trust.ts";
+import type { SessionSettings } from "../protocol/settings.ts";
+import { ShellChoice } from "../protocol/shells.ts";
+import type { Trust } from "../protocol/state.ts";
+import type { Db } from "../storage/database.ts";
+import { recordUsage } from "../storage/ledger.ts";
+import { lockSession } from "../storage/session-lock.ts";
+import { readSetting } from "../storage/settings.ts";
+import type { Approver } from "../tools/approval-gate.ts";
+import { createTools } from "../tools/index.ts";
+import { SavedOutputs } from "../tools/saved-outputs.ts";
+import type { BackgroundJobs } from "../tools/shell/background-jobs.ts";
+import { ChangeRecorder } from "./change-recorder.ts";
+import { Gate } from "./gate.ts";
+import { Journal } from "./journal.ts";
+import { Requests } from "./requests.ts";
+import { Rewinder } from "./rewind.ts";
+
+/** What a window or the command line lends to its sessions. */
+export interface Surroundings {
+  dataFolder: string;
+  db: Db;
+  jobs: BackgroundJobs;
+  approve: Approver;
+  onChange(): void;
+}
+
+/** What lasts as long as a session is open. */
+export interface SessionParts {
+  workspace: string;
+  trust: Trust;
+  agent: PiAgent;
+  journal: Journal;
+  requests: Requests;
+  outputs: SavedOutputs;
+  gate: Gate;
+  recorder: ChangeRecorder;
+  rewinder: Rewinder;
+  /** Becomes the session's one writer, or throws. A new session needs no lock until its first prompt. */
+  lock(): void;
+  close(): Promise<void>;
+}
+
+/** What changes while it is open. */
+interface Present {
+  settings(stored: SessionSettings | undefined): SessionSettings;
+  turn(): LoopHooks | undefined;
+}
+
+export async function openParts(
+  source: SessionSource,
+  surroundings: Surroundings,
+  present: Present,
+): Promise<SessionParts> {
+  const { dataFolder, db, jobs, approve, onChange } = surroundings;
+  const manager = openSessionFile(source);
+  const workspace = manager.getCwd();
+  const trust = trustOf(workspace);
+  const journal = new Journal(manager);
+  const name = basename(journal.file, ".jsonl");
+  const settings = (): SessionSettings => present.settings(journal.settings);
+
+  const outputs = new SavedOutputs(join(dataFolder, "outputs", name));
+  const shell = readSetting(db, "shell", ShellChoice);
+  const tools = createTools({ workspace, outputs, shell, jobs, readableRoots: (): string[] => agent.skillFolders });
+  const checkpoints = new Checkpoints({ workspace, dataFolder });
+  const recorder = new ChangeRecorder(checkpoints, journal, workspace);
+  const turn = (): LoopHooks => {
+    const running = present.turn();
+    if (!running) throw new Error("An extension started a turn, and Kochab runs only the user's");
+    return running;
+  };
+
+  let unlock: (() => void) | undefined;
+  const lock = (): void => {
+    unlock ??= lockSession(dataFolder, journal.file);
+  };
+  if (journal.isStored) lock();
+  await recorder.recover();
+  const systemPrompt = (): string => systemPromptFor(settings());
+  const agent = await PiAgent.open({ manager, tools, trust, systemPrompt, turn, onChange }).catch((error: unknown) => {
+    unlock?.();
+    throw error;
+  });
+
+  return {
+    workspace,
+    trust,
+    agent,
+    journal,
+    outputs,
+    recorder,
+    requests: new Requests(
+      journal,
+      (record) => recordUsage(db, record, { project: workspace, session: name }),
+      onChange,
+    ),
+    gate: new Gate({ workspace, db, tools, recorder, approve, mode: () => settings().approval }),
+    rewinder: new Rewinder(checkpoints, journal),
+    lock,
+    async close() {
+      await Promise.all([agent.dispose(), checkpoints.close()]);
+      unlock?.();
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import type { Rule } from "../protocol/approvals.ts";
+import type { Db } from "./database.ts";
+
+// Here and not in the project, where a model could write its own permissions.
+
+export function listRules(db: Db): Rule[] {
+  return db.prepare<[], Rule>("SELECT id, effect, pattern, project FROM rules ORDER BY id").all();
+}
+
+export function addRule(db: Db, rule: Omit<Rule, "id">): void {
+  db.prepare(
+    `INSERT INTO rules (effect, pattern, project) SELECT @effect, @pattern, @project
+     WHERE NOT EXISTS (SELECT 1 FROM rules WHERE effect = @effect AND pattern = @pattern AND project IS @project)`,
+  ).run(rule);
+}
+
+export function removeRule(db: Db, id: number): void {
+  db.prepare("DELETE FROM rules WHERE id = ?").run(id);
+}

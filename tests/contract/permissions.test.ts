@@ -1,0 +1,139 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { openHeadlessWindow } from "../support/headless-window.ts";
+import { isRunning } from "../support/processes.ts";
+import { runCli, windowRig } from "../support/rig.ts";
+
+const run = (command, more = {}) => ({ name: "bash", args: { command, ...more } });
+const CALLS = {
+  read: { name: "read", args: { path: "a.txt" } },
+  write: { name: "write", args: { path: "b.txt", content: "x" } },
+  other: run("node -v"),
+};
+const files = { "a.txt": "text" };
+
+/** Makes one call, answers its card if there is one, and gives the card's reason or else the call's status. */
+async function outcomeOf({ window, server }, call, decision = "deny") {
+  server.reply({ calls: [call] }, { text: "Done." });
+  const turn = window.send({ text: "Do it" });
+  const asked = await Promise.race([
+    turn.then(() => null),
+    window.until(() => window.state.approval).then(() => window.state.approval),
+  ]);
+  if (asked) await window.answerApproval({ id: asked.id, decision });
+  await turn;
+  return asked ? `asks: ${asked.reason}` : window.items.findLast(({ kind }) => kind === "tool").status;
+}
+
+it.each([
+  ["ask", ["done", "asks: write", "asks: command"]],
+  ["balanced", ["done", "done", "asks: command"]],
+  ["full", ["done", "done", "done"]],
+])("%s treats a read, a write and a command as the table says", async (approval, expected) => {
+  const rig = await windowRig({ files, settings: { approval } });
+  const outcomes = [];
+  for (const call of Object.values(CALLS)) outcomes.push(await outcomeOf(rig, call));
+  expect(outcomes).toEqual(expected);
+});
+
+it.skipIf(process.platform === "win32")("runs a read-only command without a card", async () => {
+  expect(await outcomeOf(await windowRig({ files, settings: { approval: "ask" } }), run("cat a.txt | wc -l"))).toBe(
+    "done",
+  );
+});
+
+it("keeps a grant for one exact command in one project, until it is revoked", async () => {
+  const rig = await windowRig();
+  const { window, scratch } = rig;
+  expect(await outcomeOf(rig, CALLS.other, "always")).toBe("asks: command");
+  expect(await outcomeOf(rig, CALLS.other)).toBe("done");
+  expect(await outcomeOf(rig, run("node -v && node -v"))).toBe("asks: command");
+
+  const other = join(scratch.root, "other");
+  mkdirSync(other);
+  await window.newSession({ workspace: other });
+  expect(await outcomeOf(rig, CALLS.other)).toBe("asks: command");
+
+  await window.newSession({ workspace: scratch.workspace });
+  const rules = await window.listRules();
+  expect(rules).toMatchObject([{ effect: "allow", pattern: "node -v", project: scratch.workspace }]);
+  await window.removeRule({ id: rules[0].id });
+  expect(await outcomeOf(rig, CALLS.other)).toBe("asks: command");
+});
+
+describe("the user's rules", () => {
+  it("tighten Full, reads and grants alike", async () => {
+    const rig = await windowRig({ files });
+    const { window, server } = rig;
+    await outcomeOf(rig, CALLS.other, "always");
+    await window.configure({ approval: "full" });
+    await window.addRule({ effect: "ask", pattern: "NODE  -v", project: null });
+    await window.addRule({ effect: "deny", pattern: "a.*t", project: rig.scratch.workspace });
+
+    expect(await outcomeOf(rig, CALLS.other)).toBe("asks: rule");
+    expect(await outcomeOf(rig, run("echo x && node -v"))).toBe("asks: rule");
+    expect(await outcomeOf(rig, CALLS.read)).toBe("denied");
+    expect(server.requests.at(-1).messages.at(-1).text).toContain("“a.*t”");
+    expect(await outcomeOf(rig, CALLS.write)).toBe("done");
+  });
+
+  it("cannot loosen anything", async () => {
+    const { window } = await windowRig();
+    await expect(window.addRule({ effect: "allow", pattern: "*", project: null })).rejects.toThrow();
+    expect(await window.listRules()).toEqual([]);
+  });
+
+  it("hold on the command line too", async () => {
+    const { window, server, scratch } = await windowRig({ script: [{ calls: [CALLS.other] }, { text: "No." }] });
+    await window.addRule({ effect: "ask", pattern: "node", project: null });
+    const { stderr } = await runCli(scratch, ["run", "--approve", "full", "Run it"]);
+    expect(stderr).toContain("One of your rules");
+    expect(server.requests[1].messages.at(-1).text).toMatch(/^Denied/);
+  });
+});
+
+it.each([
+  ["ask", "ask"],
+  ["full", "balanced"],
+])("after %s, the next window starts in %s", async (approval, expected) => {
+  const { scratch } = await windowRig({ settings: { approval } });
+  const next = await openHeadlessWindow(scratch);
+  onTestFinished(() => next.close());
+  expect(next.state.settings.approval).toBe(expected);
+});
+
+it("loads a project's own extension only while its folder is trusted", async () => {
+  const extension = 'export default (pi) => pi.on("input", ({ text }) => ({ action: "transform", text: text + "!" }));';
+  const { window, server } = await windowRig({
+    files: { ".pi/extensions/loud.js": extension },
+    script: () => ({ text: "Ok." }),
+  });
+  const states = [];
+  for (const trusted of [undefined, true, false]) {
+    if (trusted !== undefined) await window.setTrust({ trusted });
+    states.push(window.state.trust);
+    await window.send({ text: "Go" });
+  }
+  expect(states).toEqual(["undecided", "trusted", "refused"]);
+  expect(server.requests[2].messages.filter(({ role }) => role === "user").map(({ text }) => text)).toEqual([
+    "Go",
+    "Go!",
+    "Go",
+  ]);
+});
+
+it("keeps a background command through a new session, and stops it on request", async () => {
+  const rig = await windowRig({ settings: { approval: "full" } });
+  const { window, scratch } = rig;
+  await outcomeOf(rig, run(`node -e "console.log(process.pid); setInterval(() => {}, 1000)"`, { background: true }));
+  await window.newSession({ workspace: scratch.workspace });
+  const [{ id, status }] = window.state.jobs;
+  await expect.poll(() => window.jobOutput({ id })).toMatch(/\d+/);
+  const pid = Number(await window.jobOutput({ id }));
+  expect([status, isRunning(pid)]).toEqual(["running", true]);
+
+  await window.stopJob({ id });
+  expect(window.state.jobs[0].status).toBe("stopped");
+  await expect.poll(() => isRunning(pid)).toBe(false);
+});

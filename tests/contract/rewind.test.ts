@@ -1,0 +1,199 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { openHeadlessWindow } from "../support/headless-window.ts";
+import { windowRig } from "../support/rig.ts";
+
+const edit = (path, oldText, newText) => ({ calls: [{ name: "edit", args: { path, oldText, newText } }] });
+const write = (path, content) => ({ calls: [{ name: "write", args: { path, content } }] });
+const node = (code) => ({ calls: [{ name: "bash", args: { command: `node -e "${code}"` } }] });
+const done = { text: "Done." };
+const both = { files: true, conversation: true, onConflict: "ask" };
+
+/** Two turns: the first edits with a tool; the second edits again, and adds and deletes files with a command. */
+async function twoTurns() {
+  const script = [
+    edit("a.txt", "one", "two"),
+    done,
+    edit("a.txt", "two", "three"),
+    node("fs.rmSync('b.txt'); fs.writeFileSync('c.txt', 'made')"),
+    done,
+  ];
+  const rig = await windowRig({
+    files: { "a.txt": "one\r\n", "b.txt": "keep me" },
+    settings: { approval: "full" },
+    script,
+  });
+  await rig.window.send({ text: "First" });
+  await rig.window.send({ text: "Second" });
+  const [first, second] = rig.window.items.filter(({ kind }) => kind === "user").map(({ id }) => id);
+  return { ...rig, ...diskOf(rig), first, second };
+}
+
+function diskOf({ scratch }) {
+  const at = (name) => join(scratch.workspace, name);
+  const read = (name) => (existsSync(at(name)) ? readFileSync(at(name), "utf8") : null);
+  return { at, read, disk: () => ["a.txt", "b.txt", "c.txt"].map(read) };
+}
+
+const prompts = (window) => window.items.filter(({ kind }) => kind === "user").map(({ text }) => text);
+
+it("lists each turn's changes, by tools and by commands, with their diffs", async () => {
+  const { window, first, second } = await twoTurns();
+  await window.keepChanges({ turnId: second, paths: ["c.txt"] });
+  expect(window.state.changes).toEqual([
+    { turnId: first, partial: false, files: [{ path: "a.txt", kind: "changed", status: "open" }] },
+    {
+      turnId: second,
+      partial: false,
+      files: [
+        { path: "a.txt", kind: "changed", status: "open" },
+        { path: "b.txt", kind: "deleted", status: "open" },
+        { path: "c.txt", kind: "added", status: "kept" },
+      ],
+    },
+  ]);
+  expect(await window.changeDiff({ turnId: second, path: "a.txt" })).toMatch(/-two\r?\n\+three/);
+});
+
+it("reverts one file, tells the model, and can undo that", async () => {
+  const { window, server, disk, second } = await twoTurns();
+  expect(await window.revertChange({ turnId: second, path: "b.txt", onConflict: "ask" })).toEqual({
+    restored: ["b.txt"],
+    failed: [],
+  });
+  expect(disk()).toEqual(["three\r\n", "keep me", "made"]);
+  expect(window.state.changes[1].files[1].status).toBe("reverted");
+
+  await window.undoRestore({ onConflict: "ask" });
+  expect(disk()).toEqual(["three\r\n", null, "made"]);
+  expect([window.state.changes[1].files[1].status, window.state.canUndoRestore]).toEqual(["open", false]);
+
+  await window.revertChange({ turnId: second, path: "c.txt", onConflict: "ask" });
+  server.reply(done);
+  await window.send({ text: "Third" });
+  expect(
+    server.requests
+      .at(-1)
+      .body.messages.at(-1)
+      .content.map(({ text }) => text),
+  ).toEqual(["[The user undid your changes to c.txt.]", "Third"]);
+});
+
+it("rewinds files and conversation, keeps that across a restart, and undoes it", async () => {
+  const { window, scratch, disk, first } = await twoTurns();
+  await window.rewind({ turnId: first, ...both });
+  expect([disk(), prompts(window)]).toEqual([["one\r\n", "keep me", null], []]);
+
+  await window.close();
+  const reopened = await openHeadlessWindow(scratch, window.memory);
+  onTestFinished(() => reopened.close());
+  expect([prompts(reopened), reopened.state.canUndoRestore]).toEqual([[], true]);
+  await reopened.undoRestore({ onConflict: "ask" });
+  expect([disk(), prompts(reopened)]).toEqual([
+    ["three\r\n", null, "made"],
+    ["First", "Second"],
+  ]);
+});
+
+it("rewinds the conversation alone, and later the files of the turn that it left", async () => {
+  const { window, server, disk, first, second } = await twoTurns();
+  await window.rewind({ turnId: second, ...both, files: false });
+  expect([disk(), prompts(window)]).toEqual([["three\r\n", null, "made"], ["First"]]);
+  server.reply(done);
+  await window.send({ text: "Other" });
+  expect(JSON.stringify(server.requests.at(-1).messages)).not.toContain("Second");
+
+  await window.rewind({ turnId: first, ...both, conversation: false });
+  expect([disk(), prompts(window)]).toEqual([
+    ["one\r\n", "keep me", null],
+    ["First", "Other"],
+  ]);
+});
+
+it("asks before it discards the user's later edit, and leaves their other files alone", async () => {
+  const { window, disk, at, read, second } = await twoTurns();
+  writeFileSync(at("a.txt"), "mine");
+  writeFileSync(at("notes.txt"), "mine too");
+  expect(await window.rewind({ turnId: second, ...both })).toEqual({ conflicts: ["a.txt"] });
+  expect([disk(), prompts(window)]).toEqual([
+    ["mine", null, "made"],
+    ["First", "Second"],
+  ]);
+
+  await window.rewind({ turnId: second, ...both, onConflict: "skip" });
+  expect(disk()).toEqual(["mine", "keep me", null]);
+  await window.undoRestore({ onConflict: "ask" });
+  await window.rewind({ turnId: second, ...both, onConflict: "overwrite" });
+  expect(disk()).toEqual(["two\r\n", "keep me", null]);
+  await window.undoRestore({ onConflict: "ask" });
+  expect([read("a.txt"), read("notes.txt")]).toEqual(["mine", "mine too"]);
+});
+
+it("asks about an edit that the user made between two of the model's", async () => {
+  const rig = await windowRig({
+    files: { "a.txt": "one" },
+    script: [edit("a.txt", "one", "two"), done, edit("a.txt", "two", "three"), done],
+  });
+  const { window } = rig;
+  await window.send({ text: "First" });
+  writeFileSync(diskOf(rig).at("a.txt"), "two, and mine");
+  await window.send({ text: "Second" });
+  expect(await window.rewind({ turnId: window.items[0].id, ...both })).toEqual({ conflicts: ["a.txt"] });
+});
+
+it("does not take the user's edit during an approval for the command's", async () => {
+  const rig = await windowRig({ files: { "a.txt": "one" }, script: [node("fs.writeFileSync('c.txt', 'made')"), done] });
+  const { window } = rig;
+  const turn = window.send({ text: "Run it" });
+  await window.until(() => window.state.approval);
+  writeFileSync(diskOf(rig).at("a.txt"), "mine");
+  await window.answerApproval({ id: window.state.approval.id, decision: "allow" });
+  await turn;
+  expect(window.state.changes[0].files.map(({ path }) => path)).toEqual(["c.txt"]);
+});
+
+it("saves an ignored file before a file tool changes it", async () => {
+  const files = { ".gitignore": ".env\nout/\n", ".env": "KEY=1" };
+  const rig = await windowRig({ files, script: [edit(".env", "1", "2"), write("out/new.txt", "x"), done] });
+  const { read } = diskOf(rig);
+  await rig.window.send({ text: "Change it" });
+  expect(read(".env")).toBe("KEY=2");
+  await rig.window.rewind({ turnId: rig.window.items[0].id, ...both });
+  expect([read(".env"), read("out/new.txt")]).toEqual(["KEY=1", null]);
+});
+
+it("asks, even in Full, when no checkpoint can be made", async () => {
+  const { window, scratch } = await windowRig({ settings: { approval: "full" }, script: [write("a.txt", "x")] });
+  writeFileSync(join(scratch.dataFolder, "checkpoints"), "a file where the store should be");
+  void window.send({ text: "Write it" });
+  await window.until(() => window.state.approval);
+  expect([window.state.approval.reason, existsSync(join(scratch.workspace, "a.txt"))]).toEqual(["unsaved", false]);
+});
+
+it("recovers the changes of a call that a crash cut short, and asks before restoring them", async () => {
+  const { window, scratch, second } = await twoTurns();
+  await window.close();
+  const lines = readFileSync(window.state.sessionFile, "utf8").split("\n");
+  writeFileSync(
+    window.state.sessionFile,
+    `${lines.slice(0, lines.findLastIndex((line) => line.includes('"type":"checkpoint"')) + 1).join("\n")}\n`,
+  );
+
+  const reopened = await openHeadlessWindow(scratch, window.memory);
+  onTestFinished(() => reopened.close());
+  expect(await reopened.rewind({ turnId: second, ...both })).toEqual({ conflicts: ["b.txt", "c.txt"] });
+});
+
+it("says so, and changes nothing, when the checkpoint is gone", async () => {
+  const { window, scratch, disk, first } = await twoTurns();
+  await window.close();
+  rmSync(join(scratch.dataFolder, "checkpoints"), { recursive: true });
+  const reopened = await openHeadlessWindow(scratch, window.memory);
+  onTestFinished(() => reopened.close());
+  await expect(reopened.rewind({ turnId: first, ...both })).rejects.toThrow("nothing was restored");
+  expect([disk(), prompts(reopened)]).toEqual([
+    ["three\r\n", null, "made"],
+    ["First", "Second"],
+  ]);
+});

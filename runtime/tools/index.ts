@@ -3,6 +3,7 @@ import type { ShellChoice } from "../protocol/shells.ts";
 import { SMALLEST_BUDGET } from "./budget.ts";
 import { editTool } from "./edit.ts";
 import { FileChanges } from "./files/file-changes.ts";
+import { removeAbandonedFiles } from "./files/temporary-files.ts";
 import { findTool } from "./find.ts";
 import { grepTool } from "./grep.ts";
 import { lsTool } from "./ls.ts";
@@ -22,6 +23,7 @@ interface ToolOptions extends Roots {
 
 /** The order is fixed, because it is part of the prompt prefix that the server caches. */
 export function createTools({ shell = "auto", jobs = new BackgroundJobs(() => {}), ...roots }: ToolOptions): Tool[] {
+  removeAbandonedFiles();
   const places = new Places(roots);
   const changes = new FileChanges(places);
   const tools: Tool[] = [

@@ -43,18 +43,20 @@ export async function windowRig(
   return { server, scratch, window };
 }
 
-/** The built command line, in the project, with nothing of the tester's own environment but the path. */
+/** The built command line, in the project, with nothing of the tester's own environment but what runs programs. */
 export async function runCli(
   scratch: Scratch,
   args: string[],
-  { env, input }: { env?: Record<string, string>; input?: string | Uint8Array } = {},
+  { env, input, kill }: { env?: Record<string, string>; input?: string | Uint8Array; kill?: AbortSignal } = {},
 ): Promise<{ stdout: string; stderr: string; exitCode?: number }> {
-  const { PATH, SystemRoot } = process.env;
+  const { PATH, PATHEXT, SystemRoot, KOCHAB_SHELL, NODE_OPTIONS } = process.env;
   return execa(process.execPath, [join(repoRoot, "dist", "cli.js"), ...args], {
     cwd: scratch.workspace,
     extendEnv: false,
-    env: { PATH, SystemRoot, ...scratch.env, ...env },
+    env: { PATH, PATHEXT, SystemRoot, KOCHAB_SHELL, NODE_OPTIONS, ...scratch.env, ...env },
     input: input ?? "",
+    cancelSignal: kill,
+    killSignal: "SIGKILL",
     reject: false,
   });
 }

@@ -18,6 +18,9 @@ describe("edit", () => {
     ["mixed ends inside the match stay", "a\r\nb\nc\r\nd\n", "a\nb\nc\nd", "a\nB\nc\nx\nd", "a\r\nB\nc\r\nx\r\nd\n"],
     ["curly quotes stay", "“x” it’s 1 – ok ‘y’  \n", "it's 1 - ok", "it's 2 - ok", "“x” it’s 2 – ok ‘y’  \n"],
     ["trailing spaces stay", "a  \nb\nc \n", "a\nb\nc\n", "a\nB\nc\n", "a  \nB\nc \n"],
+    ["a changed line keeps its trailing spaces", "a  \nb \t\nc\n", "a\nb\nc", "A\nB\nc", "A  \nB \t\nc\n"],
+    ["an inserted line gets none", "a  \nb  \n", "a\nb\n", "x\na\ny\nb\n", "x\na  \ny\nb  \n"],
+    ["trailing spaces that the model removes go", "\ta  \n\tb\n", "a  \nb", "a\nb", "\ta\n\tb\n"],
     [
       "dropped indentation returns",
       "  if a:\n    b\n",

@@ -55,6 +55,13 @@ describe("grep", () => {
     expect(await toolsWorkspace().text("grep", { pattern: "hit" })).toMatch(/^No matches/);
   });
 
+  test("a file whose lines end in CR alone has the same lines for grep and for read", async () => {
+    const tools = toolsWorkspace({ mac: "one\r命中\rhit\rlast", progress: "10%\rok\nhit\n" });
+    expect(await tools.text("grep", { pattern: "^hit$" })).toBe("mac:3:hit\nprogress:2:hit");
+    expect(await tools.text("grep", { pattern: "命中", path: "mac" })).toBe("mac:2:命中");
+    expect(await tools.text("read", { path: "mac", offset: 3 })).toBe("hit\nlast");
+  });
+
   test("arguments that look like flags are text", async () => {
     const tools = toolsWorkspace({ "--help/a": "--version", "-": "--version" });
     expect(await tools.text("grep", { pattern: "--version" })).toBe("-:1:--version\n--help/a:1:--version");

@@ -1,4 +1,6 @@
 import { align } from "./align.ts";
+import type { Encoding } from "./encoding.ts";
+import type { FileStart } from "./file-start.ts";
 
 const LINE_END = /\r\n?|\n/g;
 
@@ -11,6 +13,12 @@ export interface Replacement {
 
 export function toLf(text: string): string {
   return text.replace(LINE_END, "\n");
+}
+
+/** Whether its lines end in CR alone. In any other file, a lone CR is part of a line, as it is for ripgrep. */
+export function isCrOnly({ bytes }: FileStart, encoding: Encoding): boolean {
+  const start = encoding.decode(bytes.subarray(0, 2 ** 16));
+  return /\r./s.test(start) && !start.includes("\n");
 }
 
 /** Applies a replacement found in `toLf(original)` to the original. New lines end as the lines that they replace. */

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { Encoding } from "./encoding.ts";
 import type { FileStart } from "./file-start.ts";
+import { isCrOnly, toLf } from "./line-ends.ts";
 
 export interface LineWindow {
   first: number;
@@ -35,7 +36,9 @@ export async function readLines(
     return { first, lines: lines.at(-1) === "" && !isLastCut ? lines.slice(0, -1) : lines, isLastCut, total };
   };
 
-  for await (const text of decode(chunks, encoding)) {
+  const hasCrEnds = isCrOnly(file, encoding);
+  for await (const decoded of decode(chunks, encoding)) {
+    const text = hasCrEnds ? toLf(decoded) : decoded;
     for (let start = 0; start < text.length; ) {
       const lineEnd = text.indexOf("\n", start);
       const end = lineEnd < 0 ? text.length : lineEnd + 1;

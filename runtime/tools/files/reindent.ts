@@ -13,17 +13,26 @@ export async function reindent(matched: string[], oldLines: string[], newLines: 
     line.trim() === "" ? [] : [{ index, file: indentOf(matched[index] ?? ""), model: indentOf(line) }],
   );
   const origins = await align(oldLines, newLines);
+  const keptLines = new Set(origins.filter(({ isUnchanged }) => isUnchanged).map(({ index }) => index));
   return origins.map(({ index, isUnchanged }, at) => {
     const line = (isUnchanged ? matched[index] : newLines[at]) ?? "";
     if (isUnchanged || line.trim() === "") return line;
     const nearestFirst = known.toSorted((a, b) => Math.abs(a.index - index) - Math.abs(b.index - index));
     const indent = indentOf(line);
-    return translate(indent, nearestFirst) + line.slice(indent.length);
+    const indented = translate(indent, nearestFirst) + line.slice(indent.length);
+    // Space at the end of a replaced line stays, unless the model has changed it.
+    const isReplacement = origins[at + 1]?.index !== index && !keptLines.has(index);
+    const keepsEnd = isReplacement && spaceAtEnd(line) === spaceAtEnd(oldLines[index]);
+    return keepsEnd ? indented.trimEnd() + spaceAtEnd(matched[index]) : indented;
   });
 }
 
 function indentOf(line: string): string {
   return line.slice(0, line.search(/[^ \t]|$/));
+}
+
+function spaceAtEnd(line = ""): string {
+  return line.trim() === "" ? "" : line.slice(line.trimEnd().length);
 }
 
 function translate(indent: string, nearestFirst: Indents[]): string {

@@ -1,9 +1,9 @@
-import { randomUUID } from "node:crypto";
 import type { Stats } from "node:fs";
-import { access, chmod, chown, constants, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { access, chmod, chown, constants, mkdir, open, rename, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { statIfPresent } from "../existing-path.ts";
+import { withTemporaryFile } from "./temporary-files.ts";
 
 /**
  * Replaces a file atomically, keeping its mode and owner. Not write-file-atomic: that ignores a short write, so on
@@ -14,14 +14,13 @@ export async function saveFile(path: string, bytes: Buffer): Promise<void> {
   if (existing) await access(path, constants.W_OK);
   else await mkdir(dirname(path), { recursive: true });
 
-  const temporary = join(dirname(path), `.kochab-${randomUUID()}.tmp`);
-  try {
+  const isReplaced = await withTemporaryFile(dirname(path), async (temporary) => {
     await writeFile(temporary, bytes, { flag: "wx", mode: existing ? 0o600 : 0o666, flush: true });
-    if (!existing || (await canStandIn(temporary, existing))) return await renameWhenFree(temporary, path);
-  } finally {
-    await rm(temporary, { force: true });
-  }
-  await overwriteInPlace(path, bytes);
+    if (existing && !(await canStandIn(temporary, existing))) return false;
+    await renameWhenFree(temporary, path);
+    return true;
+  });
+  if (!isReplaced) await overwriteInPlace(path, bytes);
 }
 
 /** A new file cannot take over hard links, nor an owner that this user may not give away. */

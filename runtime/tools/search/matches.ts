@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { canEncode, detectEncoding, LEGACY_ENCODINGS, loadEncoding } from "../files/encoding.ts";
 import { MAX_LOADED_BYTES, readStart } from "../files/file-start.ts";
+import { isCrOnly, toLf } from "../files/line-ends.ts";
 import { listFiles, ripgrep } from "./ripgrep.ts";
 
 export interface Query {
@@ -13,6 +14,14 @@ interface Match {
   file: string;
   line: number;
   text: string;
+}
+
+/** Files for one run of ripgrep. */
+interface Group {
+  files: string[];
+  encoding: string;
+  /** Searched in place of the group's one file, whose lines ripgrep cannot tell apart. */
+  text?: string;
 }
 
 /** Few enough paths for a Windows command line. */
@@ -63,8 +72,8 @@ export async function firstMatches(
   for (let start = 0; start < files.length && matches.length < most; start += FILES_PER_SEARCH) {
     const batch = files.slice(start, start + FILES_PER_SEARCH);
     const found: Match[] = [];
-    for (const [encoding, group] of await groupByEncoding(folder, batch)) {
-      found.push(...(await search(folder, group, [...queryFlags(query), `--encoding=${encoding}`], most, signal)));
+    for (const group of await groupsToSearch(folder, batch)) {
+      found.push(...(await search(folder, group, query, most, signal)));
     }
     matches.push(...found.sort((a, b) => batch.indexOf(a.file) - batch.indexOf(b.file)));
   }
@@ -72,26 +81,26 @@ export async function firstMatches(
 }
 
 /** Leaves out binary and unreadable files. */
-async function groupByEncoding(folder: string, files: string[]): Promise<Map<string, string[]>> {
-  const groups = new Map<string, string[]>();
+async function groupsToSearch(folder: string, files: string[]): Promise<Group[]> {
+  const groups: Group[] = [];
   for (const file of files) {
     const start = await readStart(join(folder, file)).catch(() => null);
-    const encoding = start && (await detectEncoding(start.bytes));
-    if (!encoding) continue;
+    const detected = start && (await detectEncoding(start.bytes));
+    if (!detected) continue;
+    if (start.bytes.length === start.size && isCrOnly(start, detected)) {
+      groups.push({ files: [file], encoding: "auto", text: toLf(detected.decode(start.bytes)) });
+      continue;
+    }
     // Naming UTF-8 would make ripgrep transcode it, which is slower.
-    const name = encoding.name === "utf-8" ? "auto" : encoding.name;
-    groups.set(name, [...(groups.get(name) ?? []), file]);
+    const encoding = detected.name === "utf-8" ? "auto" : detected.name;
+    const group = groups.find((other) => other.encoding === encoding && !other.text);
+    if (group) group.files.push(file);
+    else groups.push({ files: [file], encoding });
   }
   return groups;
 }
 
-async function search(
-  folder: string,
-  files: string[],
-  flags: string[],
-  most: number,
-  signal: AbortSignal,
-): Promise<Match[]> {
+async function search(folder: string, group: Group, query: Query, most: number, signal: AbortSignal): Promise<Match[]> {
   const format = [
     "--threads=1",
     "--text",
@@ -100,20 +109,18 @@ async function search(
     "--column",
     `--max-columns=${MAX_LOADED_BYTES}`,
   ];
+  const flags = [...format, `--max-count=${most}`, `--encoding=${group.encoding}`, ...queryFlags(query)];
   // With its "./", a file named "-" is not taken for standard input.
-  const output = ripgrep(
-    folder,
-    [...format, `--max-count=${most}`, ...flags],
-    files.map((file) => `./${file}`),
-    signal,
-  );
+  const paths = group.text ? ["-"] : group.files.map((file) => `./${file}`);
+  const output = ripgrep(folder, flags, paths, signal, group.text);
   const matches: Match[] = [];
   for await (const record of records(output)) {
     const pathEnd = record.indexOf(0);
     const [position = "", line, column] =
       record.toString("latin1", pathEnd + 1, pathEnd + 50).match(/^(\d+):(\d+):/) ?? [];
     const text = excerpt(record.subarray(pathEnd + 1 + position.length), Number(column) - 1);
-    if (matches.push({ file: record.toString("utf8", "./".length, pathEnd), line: Number(line), text }) === most) break;
+    const file = (group.text && group.files[0]) || record.toString("utf8", "./".length, pathEnd);
+    if (matches.push({ file, line: Number(line), text }) === most) break;
   }
   return matches;
 }

@@ -36,12 +36,15 @@ export async function* ripgrep(
   flags: string[],
   paths: string[],
   signal: AbortSignal,
+  input?: string,
 ): AsyncGenerator<Buffer> {
   const { rgPath } = await import("@vscode/ripgrep");
   signal.throwIfAborted();
   const program = rgPath.replace(/\bapp\.asar(?=[\\/])/, "app.asar.unpacked");
   const args = ["--no-config", "--no-messages", "--no-ignore-messages", "--null", ...flags, "--", ...paths];
-  const child = spawn(program, args, { cwd, signal, windowsHide: true, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(program, args, { cwd, signal, windowsHide: true });
+  // It stops reading once it has enough matches.
+  child.stdin.on("error", () => {}).end(input);
   let complaint = "";
   child.stderr.on("data", (chunk) => (complaint += chunk));
   child.on("error", (error) => (complaint += error.message));

@@ -7,6 +7,16 @@ const NO_BODY = [204, 205, 304];
 /** The global agent may be set to use a proxy, and keeps sockets that a restarted server has dropped. */
 const agent = new Agent();
 
+/** Both loopback addresses, whatever the hosts file says: a server may listen on either. */
+const LOCALHOST: Pick<RequestOptions, "lookup"> & { autoSelectFamily: true } = {
+  autoSelectFamily: true,
+  lookup: (_name, _options, answer) =>
+    setImmediate(answer, null, [
+      { address: "127.0.0.1", family: 4 },
+      { address: "::1", family: 6 },
+    ]),
+};
+
 /**
  * One plain HTTP exchange, on Node's own client. Unlike `fetch` it has no timeout and follows no proxy or redirect,
  * and it spares each start the 25 MB of undici and its WebAssembly parser.
@@ -14,6 +24,7 @@ const agent = new Agent();
 export async function directFetch(url: URL, { method, headers, body, signal }: RequestInit = {}): Promise<Response> {
   const request = httpRequest(url, {
     agent,
+    ...(url.hostname === "localhost" && LOCALHOST),
     method,
     headers: Object.fromEntries(new Headers(headers)),
     signal: signal ?? undefined,

@@ -24,8 +24,9 @@ export function createFetch(resolveProxy: ProxyResolver): Fetch {
     const { Agent, EnvHttpProxyAgent, ProxyAgent, fetch } = await import("undici");
     const route = isLocal(url) ? "direct" : await resolveProxy(url.href);
     const create = (): Dispatcher => {
-      if (route === "direct") return new Agent(PATIENT);
-      return route ? new ProxyAgent({ uri: route, ...PATIENT }) : new EnvHttpProxyAgent(PATIENT);
+      const agent = route === "direct" ? new Agent() : route ? new ProxyAgent(route) : new EnvHttpProxyAgent();
+      // On each request, because the proxy agents drop their own timeouts for an http:// host.
+      return agent.compose((dispatch) => (options, handler) => dispatch({ ...options, ...PATIENT }, handler));
     };
     const dispatcher = dispatchers.get(route) ?? create();
     dispatchers.set(route, dispatcher);

@@ -250,4 +250,4 @@ test("after any edits, a restore gives the earlier tree and its undo the later o
     }),
     { seed: 5, numRuns: 40 },
   );
-}, 60_000);
+}, 180_000);

@@ -1,12 +1,14 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { isReadOnlyCommand } from "../../runtime/tools/commands/index.ts";
 import { Places } from "../../runtime/tools/places.ts";
 import { SavedOutputs } from "../../runtime/tools/saved-outputs.ts";
 import { makeScratch } from "../support/scratch.ts";
 
+const hasGit = !spawnSync("git", ["--version"]).error;
+beforeEach(({ skip }) => skip(!hasGit, "Git is not installed."));
 afterEach(() => vi.unstubAllEnvs());
 
 function project({ isRepository = true } = {}) {

@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { rgPath } from "@vscode/ripgrep";
 import * as fc from "fast-check";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { isReadOnlyCommand, MAX_COMMAND_LENGTH } from "../../runtime/tools/commands/index.ts";
 import { Places } from "../../runtime/tools/places.ts";
 import { SavedOutputs } from "../../runtime/tools/saved-outputs.ts";
@@ -131,7 +131,11 @@ const hasProgram = (name) => !spawnSync(name, ["--version"]).error;
 const hasPowerShell = hasProgram("pwsh") || hasProgram("micromamba");
 let pwsh = "pwsh";
 
+const hasGit = hasProgram("git");
+beforeEach(({ skip }) => skip(!hasGit, "Git is not installed."));
+
 beforeAll(async () => {
+  if (!hasGit) return;
   if (hasPowerShell && !hasProgram("pwsh")) pwsh = await condaProgram("powershell=7", "pwsh");
   vi.stubEnv("GIT_CONFIG_GLOBAL", join(root, ".gitconfig"));
   vi.stubEnv("PATH", dirname(rgPath) + delimiter + process.env.PATH);

@@ -47,7 +47,7 @@ async function chooseModel(
     const endpoint = models.endpointAt(url);
     const server = await inspectServer(
       endpoint,
-      models.accessTo(url, await models.keyFor(url), AbortSignal.timeout(30_000)),
+      models.accessTo(url, await models.keyFor(url), new AbortController().signal),
     );
     if (server.listProblem) throw errorOf({ problem: server.listProblem });
     return firstChoice([{ endpoint, models: server.models }]);

@@ -1,4 +1,3 @@
-import dns from "node:dns";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { createRequire } from "node:module";
@@ -88,15 +87,7 @@ describe("proxies", () => {
 });
 
 test.runIf(hasIpv6).each(["[::1]", "localhost"])("a server that listens only on ::1 is reached as %s", async (host) => {
-  // As Windows resolves it, whatever this machine's hosts file says.
-  const both = [
-    { address: "127.0.0.1", family: 4 },
-    { address: "::1", family: 6 },
-  ];
-  const resolve = (_name: string, _options: object, answer: (error: null, found: object) => void) =>
-    setImmediate(answer, null, both);
   const { server, window } = await windowRig({ flavour: "llamacpp", host: "::1", script: [DONE] });
-  vi.spyOn(dns, "lookup").mockImplementation(resolve as never);
   await window.configure({ model: { url: server.url.replace("[::1]", host), id: "m" } });
   await window.send({ text: "Fix the test" });
   expect(shownProblem(window)).toBeUndefined();
@@ -128,8 +119,7 @@ describe("twenty minutes of silence end in an answer", () => {
     expect(server.requests).toHaveLength(1);
   });
 
-  // A known fault: for an http:// host, undici's proxy agents drop the timeouts that `createFetch` gives them.
-  test.fails("through a proxy, where undici by itself gives up", async () => {
+  test("through a proxy, where undici by itself gives up", async () => {
     const undici = await import("undici");
     // undici keeps a clock of its own, and offers this module for moving it.
     const { tick } = createRequire(import.meta.url)("undici/lib/util/timers.js");

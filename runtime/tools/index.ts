@@ -33,7 +33,7 @@ export function createTools({ shell = "auto", jobs = new BackgroundJobs(() => {}
     grepTool(places),
     findTool(places),
     lsTool(places),
-    shellTool({ shell: chosenShell(shell), workspace: roots.workspace, outputs: roots.outputs, jobs }),
+    shellTool({ shell: chosenShell(shell), places, workspace: roots.workspace, outputs: roots.outputs, jobs }),
   ];
   return tools.map(withinBudget);
 }

@@ -1,5 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { isReadOnlyCommand } from "./commands/index.ts";
 import { parameters } from "./parameters.ts";
+import type { Places } from "./places.ts";
 import type { SavedOutputs } from "./saved-outputs.ts";
 import type { BackgroundJobs } from "./shell/background-jobs.ts";
 import { CommandOutput } from "./shell/command-output.ts";
@@ -27,6 +29,7 @@ interface ShellArgs {
 interface Setup {
   shell: Shell;
   workspace: string;
+  places: Places;
   outputs: SavedOutputs;
   jobs: BackgroundJobs;
 }
@@ -45,9 +48,11 @@ export function shellTool(setup: Setup): Tool<ShellArgs> {
     ),
 
     async describe(args) {
-      const { command } = args;
+      const { command, background } = args;
       if (KILL_JOB.test(command)) return { kind: "read" };
       requireRunnable(setup, args);
+      if (name !== "cmd" && !background && (await isReadOnlyCommand(command, name, setup.places)))
+        return { kind: "read" };
       return { kind: "other", reason: "command", subject: command, diff: null };
     },
 

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { createTools } from "../../runtime/tools/index.ts";
+import { Places } from "../../runtime/tools/places.ts";
 import { SavedOutputs } from "../../runtime/tools/saved-outputs.ts";
 import { BackgroundJobs } from "../../runtime/tools/shell/background-jobs.ts";
 import type { Shell } from "../../runtime/tools/shell/dialects.ts";
@@ -41,7 +42,8 @@ export function toolsWorkspace(files: Record<string, string | Uint8Array> = {}):
   const workspace = join(root, "my 项目");
   mkdirSync(workspace);
   const outputs = new SavedOutputs(join(root, "outputs"));
-  const tools = createTools({ workspace, outputs, jobs, readableRoots: () => [join(root, "skills")] });
+  const roots = { workspace, outputs, readableRoots: () => [join(root, "skills")] };
+  const tools = createTools({ ...roots, jobs });
 
   const named = (name: string): Tool => {
     const tool = tools.findLast((each) => each.name === name);
@@ -71,7 +73,7 @@ export function toolsWorkspace(files: Record<string, string | Uint8Array> = {}):
     jobs,
     jobChanges,
     addShell(shell) {
-      tools.push(shellTool({ shell, workspace, outputs, jobs }));
+      tools.push(shellTool({ shell, places: new Places(roots), workspace, outputs, jobs }));
       return named(shell.name);
     },
     put,

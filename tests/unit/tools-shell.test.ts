@@ -1,7 +1,9 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { estimateTokens } from "../../runtime/context/tokens.ts";
-import { powerShell } from "../../runtime/tools/shell/dialects.ts";
+import { cmd, powerShell } from "../../runtime/tools/shell/dialects.ts";
+import { chosenShell } from "../../runtime/tools/shell/installed-shells.ts";
+import { windowsKernel } from "../../runtime/tools/shell/windows.ts";
 import { condaProgram } from "../../scripts/toolchain/conda.mjs";
 import { expectEnded, isRunning, TREE_SCRIPT, treeIds } from "../support/processes.ts";
 import { SHELL } from "../support/shell.ts";
@@ -69,13 +71,16 @@ describe("the process tree ends", () => {
   });
 });
 
-test("every command asks, and shows itself exactly", async () => {
-  expect(await toolsWorkspace().describe(SHELL, { command: "echo 'a'" })).toEqual({
-    kind: "other",
-    reason: "command",
-    subject: "echo 'a'",
-    diff: null,
-  });
+test("a command that only reads needs no approval, except in cmd or in the background", async () => {
+  const tools = toolsWorkspace({ "a.txt": "" });
+  for (const shell of [powerShell("pwsh"), cmd("cmd.exe")]) tools.addShell(shell);
+  const command = "cat a.txt";
+  const asks = { kind: "other", reason: "command", subject: command, diff: null };
+  expect(await tools.describe("powershell", { command })).toEqual({ kind: "read" });
+  if (!isWindows) expect(await tools.describe("bash", { command })).toEqual({ kind: "read" });
+  expect(await tools.describe("powershell", { command, background: true })).toEqual(asks);
+  expect(await tools.describe("cmd", { command })).toEqual(asks);
+  expect(await tools.describe(SHELL, { command: "rm 'a.txt'" })).toEqual({ ...asks, subject: "rm 'a.txt'" });
 });
 
 test("commands do not inherit the key or Electron's variables", async () => {
@@ -126,6 +131,25 @@ describe.skipIf(isWindows)("bash", () => {
   });
 });
 
+describe.runIf(isWindows)("cmd", () => {
+  test("prints Chinese readably on a Chinese Windows", async ({ skip }) => {
+    skip((await windowsKernel()).consoleCodePage !== 936);
+    const tools = toolsWorkspace({ "报告.md": "" });
+    tools.addShell(chosenShell("cmd"));
+    expect(await tools.text("cmd", { command: "echo 是& dir /b& cd" })).toMatch(/^是\n报告\.md\n.*my 项目$/);
+  });
+
+  test.each([
+    [`node -p "'a  b' + '中文 😀'" && echo "c"`, 'a  b中文 😀\n"c"', false],
+    ['报告 "a b"', '"a b"\n[Exit code 5]', true],
+    ["node -e process.exit(7) > nul", "[Exit code 7]", true],
+  ])("%s", async (command, text, isError) => {
+    const tools = toolsWorkspace({ "报告.cmd": "@echo %1\r\n@exit /b 5" });
+    tools.addShell(chosenShell("cmd"));
+    expect(await tools.run("cmd", { command })).toEqual({ text, isError });
+  });
+});
+
 const hasProgram = (name) => !spawnSync(name, ["--version"]).error;
 
 describe.skipIf(!isWindows && !hasProgram("pwsh") && !hasProgram("micromamba"))("PowerShell", () => {
@@ -154,7 +178,7 @@ describe.skipIf(!isWindows && !hasProgram("pwsh") && !hasProgram("micromamba"))(
     ["./script.ps1", "from script\n[Exit code 5]", true],
   ])("%s", async (command, text, isError) => {
     const tools = toolsWorkspace({ "script.ps1": "'from script'; exit 5" });
-    if (!isWindows) tools.addShell(powerShell(program));
+    tools.addShell(isWindows ? chosenShell("powershell") : powerShell(program));
     expect(await tools.run("powershell", { command })).toEqual({ text, isError });
   });
 });

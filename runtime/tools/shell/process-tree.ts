@@ -3,7 +3,8 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import type { Duplex } from "node:stream";
+import { type Duplex, PassThrough } from "node:stream";
+import { finished } from "node:stream/promises";
 import type { CommandOutput } from "./command-output.ts";
 import type { Launch } from "./dialects.ts";
 import { windowsKernel, windowsProgram } from "./windows.ts";
@@ -34,8 +35,10 @@ export async function runProcessTree(
   const { root, end } =
     process.platform === "win32" ? await startInJob(launch, cwd) : await startSupervised(launch, cwd);
   const streams = [root.stdout, root.stderr].filter((stream) => stream !== null);
-  // Settled, not fulfilled: an output that is still held open at the end is destroyed, which fails its reader.
-  const drained = Promise.allSettled(streams.map((stream) => output.consume(stream)));
+  // Through a buffer, so that a slow reader is not mistaken for a process that holds the pipe open.
+  const buffers = streams.map((stream) => stream.pipe(new PassThrough({ highWaterMark: 2 ** 20 }), { end: false }));
+  const drained = Promise.allSettled(streams.map((stream) => finished(stream)));
+  const consumed = Promise.allSettled(buffers.map((buffer) => output.consume(buffer)));
 
   const exitCode = await new Promise<number | null>((resolve) => {
     root.on("exit", (code, killedBy) => resolve(killedBy ? 128 + constants.signals[killedBy] : code));
@@ -48,15 +51,17 @@ export async function runProcessTree(
     await settlesWithin(ended, END_MS);
     root.kill("SIGKILL");
     await settlesWithin(drained, DRAIN_MS);
-    for (const stream of streams) stream.destroy();
-    await drained;
+    for (const stream of streams) stream.unpipe().destroy();
   }
+  for (const buffer of buffers) buffer.end();
+  await consumed;
   return { exitCode, leftProcesses };
 }
 
 function settlesWithin(promise: Promise<unknown>, milliseconds: number): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, milliseconds, false);
+    // Timers run before input is read, and the input may have waited for a busy event loop.
+    const timer = setTimeout(() => setImmediate(resolve, false), milliseconds);
     promise.finally(() => {
       clearTimeout(timer);
       resolve(true);

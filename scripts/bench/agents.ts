@@ -39,7 +39,7 @@ export async function withAgent<Result>(
 
 /** A window that has chosen the server, and asks for no approvals. */
 export async function openWindow(
-  { scratch, url }: Setting,
+  { scratch, url }: Pick<Setting, "scratch" | "url">,
   endpoint: Partial<Endpoint>,
   mode: ModeId = "codex",
 ): Promise<HeadlessWindow> {

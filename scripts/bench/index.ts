@@ -3,13 +3,18 @@ import { availableParallelism, cpus } from "node:os";
 import manifest from "../../package.json" with { type: "json" };
 import { context } from "./context.ts";
 import { digest } from "./digest.ts";
+import { faults } from "./faults.ts";
+import { files } from "./files.ts";
 import { piTuning } from "./pi-tuning.ts";
+import { prefill } from "./prefill.ts";
+import { prepare } from "./prepare.ts";
 import { printTargets, type Section, type Target } from "./report.ts";
 import { sessions } from "./sessions.ts";
 import { startup } from "./startup.ts";
 
-const USUAL: Record<string, Section> = { startup, context, sessions, digest };
-const SECTIONS: Record<string, Section> = { ...USUAL, "pi-tuning": piTuning };
+const USUAL: Record<string, Section> = { startup, faults, context, sessions, prepare, digest, files };
+/** The last two run only when named: one needs real weights, and the other takes minutes. */
+const SECTIONS: Record<string, Section> = { ...USUAL, prefill, "pi-tuning": piTuning };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL);
 const sections = names.map((name) => {

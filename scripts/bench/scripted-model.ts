@@ -67,6 +67,11 @@ function toolTaking({ tools }: Conversation, parameter: string): string | undefi
   return tools.find(({ parameters }) => parameter in Parameters.parse(parameters).properties)?.name;
 }
 
+/** Under the name that the agent gives its shell. */
+export function shellCall(request: Conversation, command: string): Call {
+  return { name: toolTaking(request, "command") ?? "", args: { command } };
+}
+
 function resultsOf({ messages }: Conversation): Conversation["messages"] {
   return messages.filter(({ role }) => role === "tool");
 }
@@ -135,7 +140,7 @@ export class ScriptedModel {
       case "read":
         return yield* this.#readWhole(step.path);
       case "run": {
-        const call = { name: toolTaking(request, "command") ?? "", args: { command: step.command } };
+        const call = shellCall(request, step.command);
         return yield* this.#insist(call, (next) => resultsOf(next).at(-1)?.text.includes(step.lastLine) ?? false);
       }
       case "edit": {

@@ -1,6 +1,6 @@
-import type { RecordedRequest } from "../../../tests/support/scripted-server/index.ts";
+import type { RecordedRequest, Reply } from "../../../tests/support/scripted-server/index.ts";
 import { type OpenAgent, withAgent } from "../agents.ts";
-import { sum } from "../sampling.ts";
+import { now, sum } from "../sampling.ts";
 import { type Purpose, ScriptedModel, type Task } from "../scripted-model.ts";
 import { withStage } from "../stage.ts";
 import type { Workload } from "../workloads.ts";
@@ -10,6 +10,8 @@ export interface Exchange {
   purpose: Purpose;
   /** Whether it came before the turn's answer. The rest happens while the user reads. */
   isWaitedFor: boolean;
+  /** When the server began its reply. */
+  answeredAt: number;
 }
 
 export interface PlayedTurn {
@@ -34,7 +36,13 @@ export function withSession<Result>(
   use: (playTurn: PlayTurn) => Promise<Result>,
 ): Promise<Result> {
   const model = new ScriptedModel(language);
-  return withStage({ files, contextWindow, script: model.reply }, (stage) =>
+  const answerTimes = new WeakMap<RecordedRequest, number>();
+  const script = (request: RecordedRequest): Reply => {
+    const reply = model.reply(request);
+    answerTimes.set(request, now());
+    return reply;
+  };
+  return withStage({ files, contextWindow, script }, (stage) =>
     withAgent(open, stage, (agent) =>
       use(async (task) => {
         model.begin(task, stage.scratch.workspace);
@@ -45,6 +53,7 @@ export function withSession<Result>(
           request,
           purpose: model.purposeOf(request),
           isWaitedFor: index <= answerAt,
+          answeredAt: answerTimes.get(request) ?? request.receivedAt,
         }));
         return { isFinished: shown === task.answer, exchanges };
       }),

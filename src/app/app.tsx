@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { ApprovalCard } from "../features/approval/approval-card.tsx";
 import { Composer } from "../features/composer/composer.tsx";
 import { useOutgoingPrompt } from "../features/composer/store.ts";
@@ -10,11 +10,12 @@ import { Sidebar } from "../features/sidebar/sidebar.tsx";
 import { StatusRow } from "../features/status/status-row.tsx";
 import { Transcript } from "../features/transcript/transcript.tsx";
 import { Welcome } from "../features/welcome/welcome.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { Header } from "./header.tsx";
 import { useWindow } from "./window-store.ts";
 
-const Dashboard = lazy(() => import("../features/dashboard/dashboard.tsx"));
-const SettingsDialog = lazy(() => import("../features/settings/settings-dialog.tsx"));
+const Dashboard = onDemand(async () => (await import("../features/dashboard/dashboard.tsx")).Dashboard);
+const SettingsDialog = onDemand(async () => (await import("../features/settings/settings-dialog.tsx")).SettingsDialog);
 
 export function App(): ReactNode {
   const dashboardOpen = useDashboard((store) => store.open);
@@ -34,10 +35,10 @@ export function App(): ReactNode {
             <Composer />
           </div>
         </main>
-        <Suspense>{dashboardOpen && <Dashboard />}</Suspense>
+        {dashboardOpen && <Dashboard />}
         <StatusRow />
       </div>
-      <Suspense>{settingsOpen && <SettingsDialog />}</Suspense>
+      {settingsOpen && <SettingsDialog />}
     </div>
   );
 }
@@ -47,7 +48,7 @@ function Conversation(): ReactNode {
   const hasItems = useWindow((store) => store.items.length > 0);
   const outgoing = useOutgoingPrompt();
   return (
-    <div className="relative flex-1">
+    <div className="relative min-h-3 flex-1">
       {hasItems || outgoing !== null ? <Transcript key={sessionFile} outgoing={outgoing} /> : <Welcome />}
     </div>
   );

@@ -61,6 +61,12 @@ function giveUp(problem: Problem): void {
   rpc?.$close();
 }
 
+export function dismissProblem(): void {
+  // The worker would send no change for a problem that arose on this side.
+  useWindow.setState({ problem: null });
+  void call("dismissProblem");
+}
+
 /** Resolves once the store is true to the worker, or there will be no worker. */
 function settled(): Promise<void> {
   return new Promise((resolve) => {

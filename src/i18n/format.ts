@@ -68,8 +68,9 @@ export function formatWindow(tokens: number): string {
   return thousands < thousand ? `${Math.round(thousands)}k` : `${Number((thousands / thousand).toFixed(1))}M`;
 }
 
+/** Not a tilde, which at this size reads as a minus sign. */
 export function markEstimate(text: string, estimated = true): string {
-  return estimated && text !== MISSING ? `~${text}` : text;
+  return estimated && text !== MISSING ? `≈${text}` : text;
 }
 
 export function folderName(path: string): string {

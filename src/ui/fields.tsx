@@ -109,7 +109,7 @@ export function SwitchField({ checked, onChange, children }: SwitchFieldProps): 
           onCheckedChange={(value) => onChange(value)}
           className="flex h-4 w-7 shrink-0 rounded-full bg-line-strong p-0.5 outline-offset-1 data-checked:bg-accent"
         >
-          <Switch.Thumb className="size-3 rounded-full bg-surface shadow-card motion-safe:transition-transform data-checked:translate-x-3" />
+          <Switch.Thumb className="size-3 rounded-full bg-knob shadow-card motion-safe:transition-transform data-checked:translate-x-3" />
         </Switch.Root>
         {children}
       </Field.Label>

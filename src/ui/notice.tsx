@@ -11,7 +11,7 @@ const TONES = {
 interface NoticeProps {
   tone: keyof typeof TONES;
   children: string;
-  /** Buttons, below the text. */
+  /** Buttons: beside the text, or below it where room is short. */
   actions?: ReactNode;
   /** A button in the corner. */
   corner?: ReactNode;
@@ -22,9 +22,9 @@ export function Notice({ tone, children, actions, corner }: NoticeProps): ReactN
   return (
     <div role={role} className={clsx("flex gap-2.5 rounded-lg border px-3 py-2.5 text-left", box)}>
       <Icon className={clsx("mt-0.75", icon)} />
-      <div className="min-w-0 flex-1">
-        <p className="verbatim max-h-25 overflow-y-auto">{children}</p>
-        <div className="mt-2 flex flex-wrap gap-2 empty:hidden">{actions}</div>
+      <div className="flex min-w-0 flex-1 flex-wrap items-start gap-x-4 gap-y-2.5">
+        <p className="verbatim max-h-25 grow basis-72 overflow-y-auto">{children}</p>
+        <div className="-my-0.5 flex gap-2 empty:hidden">{actions}</div>
       </div>
       {corner && <div className="-my-0.5 -mr-1">{corner}</div>}
     </div>

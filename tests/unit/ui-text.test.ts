@@ -28,7 +28,7 @@ describe("figures", () => {
   });
 
   test("a missing figure is never marked as an estimate", () => {
-    expect([1234, null].map((value) => markEstimate(formatCount(value)))).toEqual(["~1,234", "—"]);
+    expect([1234, null].map((value) => markEstimate(formatCount(value)))).toEqual(["≈1,234", "—"]);
   });
 
   test("a small cost is not rounded to nothing", () => {

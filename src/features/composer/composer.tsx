@@ -57,7 +57,7 @@ function PromptBox(): ReactNode {
   }, [running]);
 
   return (
-    <div className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent/60 has-[textarea:focus]:ring-3 has-[textarea:focus]:ring-accent/10">
+    <div className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-faint/70 has-[textarea:focus]:ring-3 has-[textarea:focus]:ring-hover">
       {draft.startsWith("/") && COMPACT_COMMAND.startsWith(draft.trim()) && (
         <p className="border-line border-b px-3.5 py-1.5 text-muted text-xs">{t("composer.compactHint")}</p>
       )}
@@ -77,8 +77,10 @@ function PromptBox(): ReactNode {
             type="button"
             aria-label={t(`composer.${action}`)}
             disabled={!running && draft.trim() === ""}
-            onClick={() => {
+            onClick={({ detail: clicks }) => {
               focusComposer();
+              // A double click on Send would stop what it started.
+              if (clicks > 1) return;
               void (running ? call("stop") : submitDraft());
             }}
             className="m-2.5 grid size-7 shrink-0 place-items-center rounded-full bg-ink text-on-ink outline-offset-2 enabled:hover:bg-ink/85 disabled:bg-active disabled:text-faint"

@@ -96,7 +96,7 @@ export function LevelSuggestion(): ReactNode {
   const level = t(`reasoning.level.${suggested}`);
   return (
     <p className="px-3 text-faint text-xs">
-      {t("mode.suggestion", { mode: t(`mode.${mode}.name`), level })}{" "}
+      {t("mode.suggestion", { mode: t(`mode.${mode}.name`) })}{" "}
       <button type="button" className="rounded-xs text-accent hover:underline" onClick={() => setReasoning(suggested)}>
         {t("mode.useLevel", { level })}
       </button>

@@ -13,7 +13,7 @@ import { DASHBOARD_TABS, type DashboardTab, toggleDashboard, useDashboard } from
 const PANELS = { overview: <Overview />, inspector: <Inspector />, history: <History /> };
 
 /** Takes its room from the transcript instead of covering it, so a run can be watched and steered with it open. */
-export default function Dashboard(): ReactNode {
+export function Dashboard(): ReactNode {
   const { t } = useTranslation();
   const tab = useDashboard((store) => store.tab);
   return (
@@ -22,8 +22,8 @@ export default function Dashboard(): ReactNode {
       value={tab}
       onValueChange={(tab: DashboardTab) => useDashboard.setState({ tab })}
       className={clsx(
-        "panel @container mt-2 flex min-h-10 flex-col overflow-clip tabular-nums motion-safe:animate-rise",
-        tab === "inspector" ? "h-[min(36rem,58vh)]" : "h-[min(18.5rem,44vh)]",
+        "panel @container mt-2 flex min-h-10 flex-col overflow-clip motion-safe:animate-rise",
+        tab === "inspector" ? "h-[min(36rem,60vh)]" : "h-[min(19.5rem,46vh)]",
       )}
     >
       <div className="flex h-10 shrink-0 items-center gap-3 border-line border-b px-2">
@@ -38,7 +38,10 @@ export default function Dashboard(): ReactNode {
             </Tabs.Tab>
           ))}
         </Tabs.List>
-        <p className="truncate text-2xs text-faint">{t("dashboard.legend")}</p>
+        <p className="flex gap-4 text-2xs text-faint">
+          <span>{t("dashboard.legend.estimate")}</span>
+          <span>{t("dashboard.legend.missing")}</span>
+        </p>
         <IconButton
           icon={X}
           label={t("dashboard.close")}

@@ -13,8 +13,8 @@ interface GroupProps {
 export function Group({ title, aside, className, children }: GroupProps): ReactNode {
   return (
     <section aria-label={title} className={clsx("min-w-0", className)}>
-      <div className="mb-1 flex h-5 items-center justify-between gap-2 text-muted text-xs">
-        <h2 className="truncate font-medium text-ink">{title}</h2>
+      <div className="mb-1 flex h-5 items-center justify-between gap-2 text-muted text-xs tabular-nums">
+        <h2 className="truncate font-medium text-ink normal-nums">{title}</h2>
         {aside}
       </div>
       {children}
@@ -29,7 +29,9 @@ export function Figures({ rows }: { rows: [label: string, value: string][] }): R
       {rows.map(([label, value]) => (
         <div key={label} className="flex h-5.5 items-center justify-between gap-2">
           <dt className="truncate text-muted">{label}</dt>
-          <dd className={clsx("select-text whitespace-nowrap", value === MISSING && "text-faint")}>{value}</dd>
+          <dd className={clsx("select-text whitespace-nowrap tabular-nums", value === MISSING && "text-faint")}>
+            {value}
+          </dd>
         </div>
       ))}
     </dl>

@@ -86,9 +86,11 @@ function UsageTable({ by, rows }: { by: UsageGrouping; rows: UsageRow[] }): Reac
               {by === "project" ? folderName(key) : key}
             </th>
             {COLUMNS.map(([name, format]) => (
-              <td key={name}>{format(totals[name])}</td>
+              <td key={name} className="tabular-nums">
+                {format(totals[name])}
+              </td>
             ))}
-            <td className="text-muted">{formatCount(prefill.input)}</td>
+            <td className="text-muted tabular-nums">{formatCount(prefill.input)}</td>
           </tr>
         ))}
       </tbody>

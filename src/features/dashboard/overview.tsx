@@ -16,10 +16,11 @@ import { Badge } from "../../ui/badge.tsx";
 import { fullnessColor } from "../status/context-ring.tsx";
 import { Figures, Group } from "./figures.tsx";
 import { SpeedPlot } from "./speed-plot.tsx";
+import { TokenMix } from "./token-mix.tsx";
 
 export function Overview(): ReactNode {
   return (
-    <div className="grid min-h-full @4xl:grid-cols-[1fr_1.8fr_1fr_1.1fr] grid-cols-[1fr_1.6fr] gap-px bg-line *:bg-surface *:px-4 *:py-3">
+    <div className="grid min-h-full @4xl:grid-cols-[1fr_1.7fr_1.1fr_1fr] grid-cols-[1fr_1.6fr] gap-px bg-line *:bg-surface *:px-4 *:py-3">
       <Context />
       <Session />
       <LastReply />
@@ -28,17 +29,14 @@ export function Overview(): ReactNode {
   );
 }
 
-function Headline({ value, unit, children }: { value: string; unit: string; children?: ReactNode }): ReactNode {
+function Headline({ value, unit }: { value: string; unit: string }): ReactNode {
   return (
-    <div className="mb-2 flex h-8 items-center gap-3">
-      <p className="whitespace-nowrap">
-        <span className={clsx("font-semibold text-xl tracking-tight", value === MISSING && "font-normal text-faint")}>
-          {value}
-        </span>{" "}
-        <span className="text-muted text-xs">{unit}</span>
-      </p>
-      {children}
-    </div>
+    <p className="mb-2 flex h-8 items-baseline gap-1.5 whitespace-nowrap pt-0.5">
+      <span className={clsx("text-xl tabular-nums tracking-tight", value === MISSING ? "text-faint" : "font-semibold")}>
+        {value}
+      </span>{" "}
+      <span className="text-muted text-xs">{unit}</span>
+    </p>
   );
 }
 
@@ -51,14 +49,15 @@ function Context(): ReactNode {
   const remaining = context && Math.max(context.limit - context.used, 0);
   return (
     <Group title={t("overview.context")} aside={estimated && <Badge>{t("status.estimate")}</Badge>}>
-      <Headline value={markEstimate(formatPercent(share), estimated || limitAssumed)} unit={t("overview.full")}>
-        <div className="h-1.5 flex-1 overflow-hidden rounded-full bg-active">
+      <Headline value={markEstimate(formatPercent(share), estimated || limitAssumed)} unit={t("overview.full")} />
+      <div className="h-11 pt-2">
+        <div className="h-1.5 overflow-hidden rounded-full bg-active">
           <div
             className={`h-full bg-current ${fullnessColor(share ?? 0)}`}
             style={{ width: `${(share ?? 0) * 100}%` }}
           />
         </div>
-      </Headline>
+      </div>
       <Figures
         rows={[
           [t("overview.used"), markEstimate(formatCount(context?.used), estimated)],
@@ -83,6 +82,7 @@ function Session(): ReactNode {
   return (
     <Group title={t("overview.session")}>
       <Headline value={formatCount(totals?.total)} unit={t("overview.tokens")} />
+      <TokenMix usage={totals} />
       <div className="flex gap-6">
         <Figures
           rows={[
@@ -115,6 +115,7 @@ function LastReply(): ReactNode {
   return (
     <Group title={t("overview.lastReply")}>
       <Headline value={formatCount(reply?.usage.output)} unit={t("overview.outputTokens")} />
+      <TokenMix usage={reply?.usage} />
       <Figures
         rows={[
           [t("overview.reasoning"), formatCount(reply?.usage.reasoning)],
@@ -152,9 +153,10 @@ function CurrentRun(): ReactNode {
       title={t("overview.run")}
       aside={run ? estimated && <Badge>{t("status.estimate")}</Badge> : t("status.phase.idle")}
     >
-      <Headline value={markEstimate(formatSpeed(run?.tokensPerSecond), estimated)} unit={t("overview.speedUnit")}>
+      <Headline value={markEstimate(formatSpeed(run?.tokensPerSecond), estimated)} unit={t("overview.speedUnit")} />
+      <div className="mb-2 h-9 border-line border-b">
         <SpeedPlot speeds={speeds} live={run !== null} />
-      </Headline>
+      </div>
       <Figures
         rows={[
           [t("usage.output"), markEstimate(formatCount(run?.outputTokens), estimated)],

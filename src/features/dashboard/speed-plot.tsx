@@ -16,7 +16,7 @@ export function SpeedPlot({ speeds, live }: { speeds: number[]; live: boolean })
       aria-label={t("overview.speedPlot", { count: speeds.length, peak: formatSpeed(peak) })}
       viewBox={`0 0 ${last} 1`}
       preserveAspectRatio="none"
-      className={clsx("h-7 w-0 flex-1 overflow-visible", live ? "text-accent" : "text-faint")}
+      className={clsx("size-full overflow-visible", live ? "text-accent" : "text-faint")}
     >
       <polygon points={`0,1 ${points} ${last},1`} className="fill-current opacity-12" />
       <polyline

@@ -1,6 +1,7 @@
-import { Component, lazy, type ReactNode, Suspense } from "react";
+import { Component, type ReactNode } from "react";
+import { onDemand } from "../../ui/on-demand.tsx";
 
-const Renderer = lazy(() => import("./renderer.tsx"));
+const Renderer = onDemand(async () => (await import("./renderer.tsx")).Renderer);
 
 export interface MarkdownProps {
   text: string;
@@ -17,11 +18,6 @@ export class Markdown extends Component<MarkdownProps, { failed: boolean }> {
 
   override render(): ReactNode {
     const plain = <p className="verbatim text-base">{this.props.text}</p>;
-    if (this.state.failed) return plain;
-    return (
-      <Suspense fallback={plain}>
-        <Renderer {...this.props} />
-      </Suspense>
-    );
+    return this.state.failed ? plain : <Renderer {...this.props} fallback={plain} />;
   }
 }

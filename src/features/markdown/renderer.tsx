@@ -29,7 +29,7 @@ const components = {
 /** The default plugins vet addresses, which `ExternalLink` does for the only elements that have one. */
 const rehypePlugins: StreamdownProps["rehypePlugins"] = [];
 
-export default function Renderer({ text, streaming }: MarkdownProps): ReactNode {
+export function Renderer({ text, streaming }: MarkdownProps): ReactNode {
   return (
     <Streamdown
       className="prose space-y-3"

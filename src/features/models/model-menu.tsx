@@ -21,7 +21,7 @@ export function ModelMenu(): ReactNode {
   const menu = (
     <Menu.Root open={open} onOpenChange={setModelMenuOpen}>
       <MenuButton icon={Box} label={t("model.label")} value={model?.id ?? t("model.choose")} shrinks />
-      <MenuPopup className="w-96">
+      <MenuPopup className="w-108">
         {searchable && (
           <>
             <div className="-mx-1 mb-1 flex items-center gap-2 border-line border-b px-3 pb-1 text-faint">

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { ProblemCode } from "../../../runtime/protocol/problems.ts";
 import { useWindow } from "../../app/window-store.ts";
-import { call } from "../../app/worker.ts";
+import { dismissProblem } from "../../app/worker.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { NextStep } from "./next-step.tsx";
@@ -20,7 +20,7 @@ export function ProblemBanner(): ReactNode {
     <Notice
       tone={HARMLESS.includes(problem.code) ? "info" : "danger"}
       actions={<NextStep code={problem.code} />}
-      corner={hasWorker && <IconButton icon={X} label={t("action.dismiss")} onClick={() => call("dismissProblem")} />}
+      corner={hasWorker && <IconButton icon={X} label={t("action.dismiss")} onClick={dismissProblem} />}
     >
       {problemText(t, problem)}
     </Notice>

@@ -13,7 +13,7 @@ export function Presets(): ReactNode {
     <PageFrame title={t("settings.add")}>
       {(["local", "cloud"] as const).map((group) => (
         <Section key={group} title={t(`settings.${group}`)}>
-          <div className="grid grid-cols-2 gap-2 lg:grid-cols-3">
+          <div className="grid grid-cols-2 gap-2 lg:grid-cols-4">
             {groups[group]?.map(({ endpoint }) => (
               <Tile key={endpoint.url} name={endpoint.name} detail={new URL(endpoint.url).host} endpoint={endpoint} />
             ))}

@@ -52,6 +52,7 @@ export function ServerPage({ id, initial, server }: ServerPageProps): ReactNode 
       badge={server?.saved === false && <Badge>{t("settings.found")}</Badge>}
       footer={footer}
     >
+      {id !== "new" && !server && !busy && <Notice tone="info">{t("settings.gone", { url: id })}</Notice>}
       <form
         id={formId}
         className="flex flex-col gap-4"

@@ -11,7 +11,7 @@ import { Presets } from "./presets.tsx";
 import { ServerPage } from "./server-page.tsx";
 import { type SettingsPage, showPage, useSettings } from "./store.ts";
 
-export default function SettingsDialog(): ReactNode {
+export function SettingsDialog(): ReactNode {
   const { t } = useTranslation();
   const page = useSettings((store) => store.page);
   const servers = useModels((store) => store.servers) ?? [];

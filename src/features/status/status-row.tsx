@@ -76,7 +76,7 @@ function Activity(): ReactNode {
       {phase !== "idle" && phase !== "approval" && <Spinner />}
       <span
         role="status"
-        className={clsx("truncate", phase === "approval" && "text-warning", phase === "idle" && "sr-only")}
+        className={clsx("truncate normal-nums", phase === "approval" && "text-warning", phase === "idle" && "sr-only")}
       >
         {t(`status.phase.${phase}`)}
       </span>
@@ -93,9 +93,9 @@ function Activity(): ReactNode {
 function Speed(): ReactNode {
   const { t } = useTranslation();
   const run = useWindow((store) => store.run);
-  const lastReply = useWindow((store) => store.stats?.lastReply);
-  if (!run) return lastReply && <span>{t("status.lastSpeed", { speed: formatSpeed(lastReply.tokensPerSecond) })}</span>;
-  if (run.tokensPerSecond === null) return null;
+  const lastSpeed = useWindow((store) => store.stats?.lastReply?.tokensPerSecond);
+  const generating = run?.phase === "thinking" || run?.phase === "writing";
+  if (!generating) return lastSpeed ? t("status.lastSpeed", { speed: formatSpeed(lastSpeed) }) : null;
   return (
     <span className="flex items-center gap-2">
       {t("status.speed", { speed: markEstimate(formatSpeed(run.tokensPerSecond), run.estimated) })}

@@ -4,13 +4,15 @@ import { useTranslation } from "react-i18next";
 import { formatCount } from "../../i18n/format.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Disclosure } from "../../ui/disclosure.tsx";
-import { Markdown } from "../markdown/markdown.tsx";
 import { RepairMark } from "./repair-mark.tsx";
 import type { ItemOf, StepsRow } from "./rows.ts";
 import { useDisclosure } from "./store.ts";
 
 /** Its rule hangs from the middle of the icon above it. */
-const INDENTED = "mb-1 ml-1.5 border-line-strong border-l pl-3.75 text-muted";
+const INDENTED = "verbatim mb-1 ml-1.5 border-line-strong border-l pl-3.75 text-muted";
+
+/** More than one line can show. */
+const PREVIEW_CHARS = 200;
 
 export function Thinking({ item, live }: { item: ItemOf<"thinking">; live: boolean }): ReactNode {
   const { t } = useTranslation();
@@ -22,10 +24,15 @@ export function Thinking({ item, live }: { item: ItemOf<"thinking">; live: boole
           <Brain />
           {t(live ? "transcript.thinking" : "transcript.thought")}
         </Disclosure>
+        {!disclosure.open && (
+          <span aria-hidden className="min-w-0 flex-1 truncate text-faint">
+            {item.text.slice(0, PREVIEW_CHARS)}
+          </span>
+        )}
         {item.fate === "removed" && <Badge hint={t("transcript.removedHint")}>{t("transcript.removed")}</Badge>}
         <RepairMark repairs={item.repairs} />
       </div>
-      {disclosure.open && <p className={`verbatim ${INDENTED}`}>{item.text.trim()}</p>}
+      {disclosure.open && <p className={INDENTED}>{item.text.trim()}</p>}
     </>
   );
 }
@@ -39,7 +46,7 @@ export function Digest({ text }: { text: string }): ReactNode {
         <span className="font-medium text-accent">{t("transcript.compressed")}</span>
         <span className="text-faint">{t("transcript.compressedHint")}</span>
       </p>
-      <p className="verbatim mt-1 text-muted">{text}</p>
+      <p className="verbatim mt-1 text-muted">{text.replace(/<\/?reasoning_digest>/g, "")}</p>
     </section>
   );
 }
@@ -64,11 +71,7 @@ export function Summary({ item }: { item: ItemOf<"summary"> }): ReactNode {
         <ScrollText />
         {t("transcript.summary", { tokens: formatCount(item.tokensBefore) })}
       </Disclosure>
-      {disclosure.open && (
-        <div className={INDENTED}>
-          <Markdown text={item.text} streaming={false} />
-        </div>
-      )}
+      {disclosure.open && <p className={INDENTED}>{item.text}</p>}
     </>
   );
 }

@@ -45,16 +45,20 @@ export function ToolCard({ item }: { item: ToolItem }): ReactNode {
   const verb = isBuiltIn(name) ? t(`tool.verb.${name}`) : name;
 
   return (
-    <section aria-label={`${verb} ${subject}`} className="overflow-clip rounded-lg border border-line">
+    <section aria-label={`${verb} ${subject}`} className="group overflow-clip rounded-lg border border-line">
       <button
         type="button"
         aria-expanded={open}
         onClick={onToggle}
-        className="flex h-8 w-full items-center gap-2 rounded-[7px] pr-2 pl-3 text-left -outline-offset-2 hover:bg-hover aria-expanded:rounded-b-none"
+        className="flex min-h-8 w-full items-center py-1.5 gap-2 rounded-[7px] pr-2 pl-3 text-left -outline-offset-2 hover:bg-hover aria-expanded:rounded-b-none"
       >
         <Icon className="text-muted" />
         <span className="max-w-1/2 shrink-0 truncate font-medium">{verb}</span>
-        <span className="truncate font-mono text-muted text-xs">{subject}</span>
+        <span
+          className={clsx("font-mono text-muted text-xs", open && fitsTitle(subject) ? "wrap-anywhere" : "truncate")}
+        >
+          {subject}
+        </span>
         {diff && <DiffStat diff={diff} />}
         <span className="flex-1" />
         <RepairMark repairs={item.repairs} />
@@ -86,17 +90,18 @@ function Status({ status }: { status: ToolItem["status"] }): ReactNode {
   );
 }
 
-/** The title has one line, which a long or multi-line subject does not fit. */
-const TITLE_CHARS = 48;
+/** An open card's title wraps to show such a subject whole. A longer one gets a pane. */
+function fitsTitle(subject: string): boolean {
+  return subject.length <= 200 && !subject.includes("\n");
+}
 
 function Details({ item }: { item: ToolItem }): ReactNode {
   const { t } = useTranslation();
   const { name, subject, args, status, output, diff, result } = item;
   const showsArguments = !isBuiltIn(name) || (!diff && output === "");
-  const showsSubject = subject.length > TITLE_CHARS || subject.includes("\n");
   return (
-    <div className="divide-y divide-line border-line border-t bg-inset">
-      {(showsArguments || showsSubject) && (
+    <div className="relative bg-inset">
+      {(showsArguments || !fitsTitle(subject)) && (
         <Pane label={t("tool.arguments")}>
           <Text>{showsArguments ? JSON.stringify(args, null, 2) : subject}</Text>
         </Pane>
@@ -112,7 +117,7 @@ function Details({ item }: { item: ToolItem }): ReactNode {
         </Pane>
       )}
       {result && (
-        <div className="flex justify-end gap-0.5 p-0.5">
+        <div className="absolute top-0.75 right-3 flex gap-0.5 rounded-lg border border-line bg-raised p-0.5 opacity-0 shadow-card group-hover:opacity-100 group-has-focus-visible:opacity-100">
           <ResultControls result={result} />
           <CopyButton text={diff ?? output} label={t("tool.copyOutput")} />
         </div>
@@ -124,7 +129,13 @@ function Details({ item }: { item: ToolItem }): ReactNode {
 /** A reversed column is scrolled from its end, so live output follows itself until the user scrolls. */
 function Pane({ label, fromEnd, children }: { label: string; fromEnd?: boolean; children: ReactNode }): ReactNode {
   return (
-    <section aria-label={label} className={clsx("max-h-56 overflow-y-auto", fromEnd && "flex flex-col-reverse")}>
+    <section
+      aria-label={label}
+      className={clsx(
+        "max-h-56 overflow-y-auto border-line border-t -outline-offset-2",
+        fromEnd && "flex flex-col-reverse",
+      )}
+    >
       {children}
     </section>
   );

@@ -10,6 +10,9 @@ import { useToggles } from "./store.ts";
 import { TranscriptRow } from "./transcript-row.tsx";
 import { useStickToBottom } from "./use-stick-to-bottom.ts";
 
+/** Left to guess, the list would take every new row to be as tall as one long answer. */
+const TYPICAL_ROW_PX = 48;
+
 export function Transcript({ outgoing }: { outgoing: string | null }): ReactNode {
   const { t } = useTranslation();
   const items = useWindow((store) => store.items);
@@ -37,7 +40,7 @@ export function Transcript({ outgoing }: { outgoing: string | null }): ReactNode
         className="absolute inset-0 overflow-y-auto outline-offset-[-2px] [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <div className="pb-5">
-          <Virtualizer scrollRef={scroller} data={rows} bufferSize={600}>
+          <Virtualizer scrollRef={scroller} data={rows} itemSize={TYPICAL_ROW_PX} bufferSize={600}>
             {(row) => <TranscriptRow key={row.id} row={row} last={row === last} live={running && row === last} />}
           </Virtualizer>
         </div>

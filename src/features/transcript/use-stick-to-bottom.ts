@@ -2,6 +2,22 @@ import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from "
 
 /** Scroll positions are fractional on a scaled display. */
 const BOTTOM_SLACK_PX = 2;
+/** For about this long after a change of size, the virtual list may shift the position by itself. */
+const SETTLING_MS = 250;
+
+const INPUT_EVENTS = ["wheel", "keydown", "pointerdown", "touchmove", "click"] as const;
+const UPWARD_KEYS = ["ArrowUp", "PageUp", "Home"];
+
+/** While text streams, sizes change all the time, so only the user's own input tells that they mean to leave. */
+function leavesBottom(event: Event, scroller: HTMLElement): boolean {
+  // What the user opens should unfold downwards, not push its own title out of view.
+  if (event.type === "click") return event.target instanceof Element && !!event.target.closest("[aria-expanded=false]");
+  if (scroller.scrollTop === 0) return false;
+  if (event instanceof WheelEvent) return event.deltaY < 0;
+  if (event instanceof KeyboardEvent) return UPWARD_KEYS.includes(event.key);
+  // The content covers all of the scroller but its scrollbar.
+  return event.type === "touchmove" || event.target === scroller;
+}
 
 interface StickToBottom {
   scroller: RefObject<HTMLElement | null>;
@@ -30,36 +46,45 @@ export function useStickToBottom(): StickToBottom {
     const element = scroller.current;
     if (!element?.firstElementChild) return;
     let last = { top: 0, end: 0 };
+    let resizedAt = 0;
+    let leftAt = 0;
+    const isRecent = (time: number): boolean => performance.now() - time < SETTLING_MS;
     const measure = (): typeof last => ({ top: element.scrollTop, end: element.scrollHeight - element.clientHeight });
 
     const onResize = (): void => {
+      resizedAt = performance.now();
       if (stuck.current) element.scrollTop = element.scrollHeight;
-      last = measure();
-      if (last.end - last.top <= BOTTOM_SLACK_PX) stick(true);
+      const now = measure();
+      const hasRoom = now.end === 0 || now.end < last.end;
+      if (hasRoom && now.end - now.top <= BOTTOM_SLACK_PX) stick(true);
+      last = now;
     };
     const onScroll = (): void => {
       const now = measure();
-      // Content that shrinks moves the position up too, and that is not the user leaving.
-      if (now.top < last.top && now.end >= last.end) stick(false);
-      else if (now.top > last.top && Math.min(now.end, last.end) - now.top <= BOTTOM_SLACK_PX) stick(true);
-      last = now;
-    };
-    const onWheel = ({ deltaY }: WheelEvent): void => {
-      if (deltaY < 0 && element.scrollTop > 0) stick(false);
-    };
-    // What the user opens should unfold downwards, not push its own title out of view.
-    const onClick = ({ target }: MouseEvent): void => {
-      if (target instanceof Element && target.closest("[aria-expanded=false]")) stick(false);
+      if (now.top < last.top && stuck.current) {
+        const byLayout = now.end !== last.end || isRecent(resizedAt);
+        if (byLayout) element.scrollTop = element.scrollHeight;
+        else stick(false);
+      } else if (now.top > last.top && Math.min(now.end, last.end) - now.top <= BOTTOM_SLACK_PX) {
+        // The list's last shift can land between the user's input and the scrolling that it causes.
+        if (!isRecent(leftAt)) stick(true);
+      }
+      last = measure();
     };
 
     const observer = new ResizeObserver(onResize);
     observer.observe(element);
     observer.observe(element.firstElementChild);
     const listeners = new AbortController();
-    const options = { passive: true, signal: listeners.signal };
+    // Not passive: the input has to be seen before the scrolling that it causes.
+    const options = { passive: false, signal: listeners.signal };
+    const onInput = (event: Event): void => {
+      if (!leavesBottom(event, element)) return;
+      leftAt = performance.now();
+      stick(false);
+    };
     element.addEventListener("scroll", onScroll, options);
-    element.addEventListener("wheel", onWheel, options);
-    element.addEventListener("click", onClick, options);
+    for (const type of INPUT_EVENTS) element.addEventListener(type, onInput, options);
     return () => {
       observer.disconnect();
       listeners.abort();

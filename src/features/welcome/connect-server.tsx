@@ -113,7 +113,11 @@ function AddressForm(): ReactNode {
           onChange={({ target }) => setKey(target.value)}
         />
       )}
-      {problem && <Notice tone="danger">{problemText(t, problem)}</Notice>}
+      {problem?.code === "keyMissing" ? (
+        <Notice tone="info">{t("welcome.needsKey")}</Notice>
+      ) : (
+        problem && <Notice tone="danger">{problemText(t, problem)}</Notice>
+      )}
     </form>
   );
 }

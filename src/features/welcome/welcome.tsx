@@ -1,11 +1,13 @@
-import { FolderOpen } from "lucide-react";
+import { FolderOpen, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useWindow } from "../../app/window-store.ts";
 import { folderName } from "../../i18n/format.ts";
 import { Button } from "../../ui/button.tsx";
 import { Logo } from "../../ui/logo.tsx";
-import { useCurrentServer, useModels } from "../models/store.ts";
+import { refreshServers, useCurrentServer, useModels } from "../models/store.ts";
+import { problemText } from "../problems/problem-text.ts";
+import { openSettings } from "../settings/store.ts";
 import { openFolder } from "../sidebar/store.ts";
 import { ConnectServer } from "./connect-server.tsx";
 import { Heading } from "./heading.tsx";
@@ -28,6 +30,9 @@ function Step(): ReactNode {
   const workspace = useWindow((store) => store.workspace);
   const model = useWindow((store) => store.settings.model);
   const searched = useModels((store) => store.servers !== null);
+  const looking = useModels((store) => store.looking);
+  const answered = useWindow((store) => store.context !== null);
+  const hasBanner = useWindow((store) => store.problem !== null);
   const server = useCurrentServer();
 
   if (link === "failed") return null;
@@ -43,6 +48,23 @@ function Step(): ReactNode {
     );
   }
   if (!model) return searched ? <ConnectServer /> : <p className="text-muted">{t("welcome.looking")}</p>;
+  // A server that is neither saved nor found again may still answer, if it is not at one of the usual addresses.
+  if (server?.problem || (searched && !server && !answered)) {
+    if (hasBanner) return null;
+    return (
+      <>
+        <Heading title={t("welcome.downTitle", { model: model.id })}>
+          {server?.problem ? problemText(t, server.problem) : t("settings.gone", { url: model.url })}
+        </Heading>
+        <div className="flex gap-2">
+          <Button icon={RefreshCw} busy={looking} onClick={refreshServers}>
+            {t("welcome.lookAgain")}
+          </Button>
+          <Button onClick={() => openSettings()}>{t("nextStep.models")}</Button>
+        </div>
+      </>
+    );
+  }
   return (
     <Heading title={t("welcome.readyTitle", { project: folderName(workspace) })}>
       {t("welcome.readyBody", { model: model.id, server: server?.label ?? model.url })}

@@ -2,7 +2,7 @@ export const dashboard = {
   dashboard: {
     label: "Dashboard",
     close: "Close the dashboard",
-    legend: "~ estimate · — not reported",
+    legend: { estimate: "≈ estimate", missing: "— not reported" },
     loading: "Loading…",
     tab: { overview: "Overview", inspector: "Inspector", history: "History" },
   },
@@ -26,6 +26,7 @@ export const dashboard = {
     maxOutput: "Maximum output",
     session: "Session",
     tokens: "tokens in total",
+    mix: { cached: "cached", read: "read", written: "written" },
     messages: "Messages",
     toolCalls: "Tool calls",
     repairs: "Repairs",

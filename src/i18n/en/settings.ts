@@ -3,6 +3,7 @@ export const settings = {
     title: "Models & Access",
     servers: "Servers",
     found: "Found on this computer",
+    gone: "Nothing answers at {{url}} now. Start the server, or correct its address.",
     unreachable: "Not available",
     models_one: "{{count, number}} model",
     models_other: "{{count, number}} models",

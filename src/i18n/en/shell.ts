@@ -35,6 +35,8 @@ export const shell = {
     serverTitle: "Connect a model",
     serverBody: "No model server answered on this computer. Start one, or give the address of one that runs elsewhere.",
     emptyServerBody: "{{server}} is running, but has no models yet.",
+    needsKey: "This server needs an API key.",
+    downTitle: "{{model}} is not available",
     getModel: "Get a model",
     connect: "Connect",
     getServer: "No server yet? Install one and load a model",

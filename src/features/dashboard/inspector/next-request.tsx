@@ -22,7 +22,7 @@ function colorOf(source: PartSource): string {
 }
 
 const ROW =
-  "flex h-6 w-full items-center gap-2 rounded-md px-2 text-left text-xs hover:bg-hover aria-pressed:bg-active";
+  "flex h-6 w-full items-center gap-2 rounded-md px-2 text-left text-xs tabular-nums hover:bg-hover aria-pressed:bg-active";
 
 /** The request by source, then by part, then as its exact text. */
 export function NextRequest({ parts, onChanged }: { parts: PromptPart[]; onChanged(): void }): ReactNode {

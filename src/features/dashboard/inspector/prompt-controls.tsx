@@ -23,7 +23,7 @@ export function ToolSwitches({ tools }: { tools: Inspection["tools"] }): ReactNo
       {tools.map(({ name, tokens }) => (
         <SwitchField key={name} checked={!disabledTools.includes(name)} onChange={(on) => setEnabled(name, on)}>
           <span className="flex-1 truncate font-mono text-xs">{name}</span>
-          <span className="text-muted text-xs">
+          <span className="text-muted text-xs tabular-nums">
             {t("inspector.tokens", { tokens: markEstimate(formatCount(tokens)) })}
           </span>
         </SwitchField>

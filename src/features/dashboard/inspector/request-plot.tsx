@@ -6,10 +6,11 @@ import type { RequestRecord } from "../../../../runtime/protocol/usage.ts";
 import { formatCount, markEstimate } from "../../../i18n/format.ts";
 import { Tooltip } from "../../../ui/tooltip.tsx";
 import { Group } from "../figures.tsx";
+import { TOKEN_FILLS } from "../token-mix.tsx";
 
 const LATEST_REQUESTS = 60;
 
-const FILLS = { cached: "bg-accent/25", reread: "bg-accent", cacheUnknown: "bg-line-strong" };
+const FILLS = { cached: TOKEN_FILLS.cached, reread: TOKEN_FILLS.read, cacheUnknown: "bg-line-strong" };
 
 interface Bar {
   number: number;
@@ -57,7 +58,7 @@ export function RequestPlot({ requests }: { requests: RequestRecord[] }): ReactN
           <span>{formatCount(peak)}</span>
           <span>{formatCount(0)}</span>
         </div>
-        <div className="flex h-24 min-w-0 flex-1 items-end gap-0.5 border-line border-y">
+        <div className="flex h-20 min-w-0 flex-1 items-end gap-px @4xl:gap-1 border-line border-y">
           {bars.map((bar) => (
             <Column key={bar.number} bar={bar} peak={peak} />
           ))}
@@ -89,7 +90,7 @@ function Column({ bar, peak }: { bar: Bar; peak: number }): ReactNode {
       <div
         role="img"
         aria-label={description}
-        className="relative flex h-full max-w-7 flex-1 flex-col items-center justify-end hover:bg-hover"
+        className="relative flex h-full max-w-10 flex-1 flex-col items-center justify-end hover:bg-hover"
       >
         <div
           className={clsx("w-full rounded-t-xs", cached === null ? FILLS.cacheUnknown : FILLS.reread)}

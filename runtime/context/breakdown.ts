@@ -2,6 +2,7 @@ import type { PartSource, PromptPart } from "../protocol/inspection.ts";
 import { type Marks, stateOf } from "./folding.ts";
 import { type HistoryMessage, labelOf, type Prompt, toolSteps } from "./history.ts";
 import { type Block, blockSize, blockText, toolSize, toolText } from "./size.ts";
+import { isDigest } from "./thinking.ts";
 import { estimateTokens } from "./tokens.ts";
 
 /** The sections that Pi adds to the system prompt. */
@@ -27,7 +28,7 @@ function sourceOf(message: HistoryMessage, block: Block, index: number): PartSou
   if (block.type === "toolCall") return "call";
   if (message.role === "assistant") return "answer";
   if (message.origin === "summary" && index === 0) return "summary";
-  return block.type === "text" && block.text.startsWith("<reasoning_digest>") ? "digest" : "user";
+  return isDigest(block) ? "digest" : "user";
 }
 
 /** A request piece by piece, in the order sent. The parts add up to `total`, the calibrated size of the whole. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CacheBreak } from "../protocol/usage.ts";
 import type { HistoryMessage, Prompt } from "./history.ts";
-import { thinkingOf } from "./thinking.ts";
+import { isDigest, thinkingOf } from "./thinking.ts";
 
 /** A message may grow at its end, as when a note joins it, without changing what the server has read. */
 function extendsMessage(before: HistoryMessage, after: HistoryMessage | undefined, mayGrow: boolean): boolean {
@@ -21,5 +21,7 @@ export function cacheBreakBetween(before: Prompt, after: Prompt): CacheBreak | n
   if (changed?.role === "user" && changed.origin === "summary") return "summary";
   if (old.role !== changed?.role) return "history";
   if (old.role === "toolResult") return "fold";
-  return thinkingOf(old).length !== thinkingOf(changed).length ? "thinking" : "history";
+  const thoughtsIn = (message: HistoryMessage): number =>
+    thinkingOf(message).length + message.content.filter(isDigest).length;
+  return thoughtsIn(old) !== thoughtsIn(changed) ? "thinking" : "history";
 }

@@ -10,6 +10,10 @@ export function thinkingOf(message: HistoryMessage): ThinkingContent[] {
   return message.role === "assistant" ? message.content.filter((block) => block.type === "thinking") : [];
 }
 
+export function isDigest(block: HistoryMessage["content"][number]): boolean {
+  return block.type === "text" && block.text.startsWith("<reasoning_digest>");
+}
+
 /** Empty for a turn that did not think. */
 export function digestOfTurn(thinking: readonly ThinkingContent[]): string {
   const last = thinking.at(-1);

@@ -17,6 +17,16 @@ interface Settled {
   canUndoRestore: boolean;
 }
 
+function grownBy(context: ContextUse, tokens: number): ContextUse {
+  const used = context.used + tokens;
+  return {
+    ...context,
+    used,
+    estimated: true,
+    maxOutput: Math.max(0, Math.min(context.maxOutput, context.limit - used)),
+  };
+}
+
 /** What there is to show of a session. The stored part is derived again only when it changes, not for each delta. */
 export class SessionWatch {
   readonly #session: Session;
@@ -36,7 +46,7 @@ export class SessionWatch {
   get state(): Pick<WindowState, "stats" | "context" | "changes" | "canUndoRestore"> {
     const { stats, context, changes, canUndoRestore } = this.#settled;
     const streaming = this.#session.agent.draft && this.#session.meter?.streamingTokens;
-    const live = context && streaming ? { ...context, used: context.used + streaming, estimated: true } : context;
+    const live = context && streaming ? grownBy(context, streaming) : context;
     return { stats, context: live, changes, canUndoRestore };
   }
 

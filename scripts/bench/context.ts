@@ -37,11 +37,13 @@ async function playLong(window: number): Promise<LongRun[]> {
 
 function describeMethod(): void {
   const sizeOf = (path: string): string => whole(countTokens(LONG_SESSION.files[path] ?? ""));
+  const [file, log] = ["src/module-1.ts", ".checks/1"].map(sizeOf);
   console.log(`
-Each turn reads a 600-line file (the first has ${sizeOf("src/module-1.ts")} tokens), runs a command that prints 3,000 lines (${sizeOf(".checks/1")}),
-edits and answers. Each reply thinks first (${countTokens(thinking(1, "en"))}). Codex, Quantum and Ghost are Kochab's modes, with pre-fill on and counted.
-"Waited for" leaves out what comes after a turn's answer. Summaries are scripted and hold no planted fact,
-so the last three columns show what the agent itself keeps. Tuned Pi has ${JSON.stringify(TUNED)}.`);
+Each turn of the long session reads a 600-line file (${file} tokens), runs a command that prints 3,000 lines
+(${log} tokens), edits and answers. Each reply thinks first (${countTokens(thinking(1, "en"))} tokens).
+Codex, Quantum and Ghost are Kochab's modes, with pre-fill on and counted. "Waited for" leaves out what follows
+a turn's answer. Summaries are scripted and hold no planted fact, so the last three columns show what the agent
+itself keeps; a real model's summary may keep more. Tuned Pi has ${JSON.stringify(TUNED)}.`);
 }
 
 function factsTarget({ agent, facts }: LongRun, window: number): Target {

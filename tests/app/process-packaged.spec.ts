@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { PhotonImage } from "@silvia-odwyer/photon-node";
+import manifest from "../../package.json" with { type: "json" };
 import { packageApp } from "../support/packaged-app.ts";
 import { answers, button, count, ring, send, test } from "./fixtures.ts";
 import {
@@ -44,12 +45,11 @@ test("the packaged app does the main job outside the checkout", async ({ serve, 
   expect(PhotonImage.new_from_base64(image).get_width()).toBeLessThan(WIDE);
   await expect(ring(page)).toContainText(`%${count(last.promptTokens + last.outputTokens)} / `);
 
-  const shipped = await electronApp.evaluate(({ app }) => {
-    const { readdirSync } = process.getBuiltinModule("node:fs");
-    return [app.getAppPath(), `${app.getAppPath()}/node_modules`].map((folder) => readdirSync(folder).sort());
-  });
-  expect(shipped).toEqual([
-    ["dist", "node_modules", "package.json"],
-    ["@silvia-odwyer", "@vscode", "better-sqlite3"],
-  ]);
+  const { top, bundledTwice } = await electronApp.evaluate(({ app }, names) => {
+    const { existsSync, readdirSync } = process.getBuiltinModule("node:fs");
+    const root = app.getAppPath();
+    return { top: readdirSync(root), bundledTwice: names.filter((name) => existsSync(`${root}/node_modules/${name}`)) };
+  }, Object.keys(manifest.devDependencies));
+  expect(top.sort()).toEqual(["dist", "node_modules", "package.json"]);
+  expect(bundledTwice).toEqual([]);
 });

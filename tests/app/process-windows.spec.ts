@@ -35,7 +35,7 @@ test("two windows on one project keep their own worker, model, level, mode and r
   await choose(second, "Model", "two");
   await choose(second, "Reasoning", "Medium");
   await choose(second, "Mode", "Ghost Payload");
-  server.reply(shell("echo second"), { text: "Second done." });
+  server.reply(shell('node -e "console.log(2)"'), { text: "Second done." });
   await send(second, "second task");
   await expect(approval(second)).toBeVisible();
   await expect(approval(first)).toBeHidden();

@@ -12,14 +12,14 @@ interface LlamaServerOptions {
 export async function startLlamaServer({ contextWindow, extraArgs = [] }: LlamaServerOptions): Promise<LiveServer> {
   const program = await condaProgram("llama.cpp=*=cpu*", "llama-server");
   const gguf = await modelGguf();
-  const { url, stop } = await startServerProcess(program, "/health", (port) => ({
+  const { url, log, stop } = await startServerProcess(program, "/health", (port) => ({
     args: [
       ["--host", LOOPBACK, "--port", String(port), "--offline"],
-      ["--model", gguf, "--alias", MODEL_NAME, "--ctx-size", String(contextWindow)],
+      ["--model", gguf, "--alias", MODEL_NAME, "--ctx-size", String(contextWindow), "--temp", "0"],
       // The model's own template leaves tools out of the prompt.
       ["--jinja", "--chat-template-file", join(import.meta.dirname, "chatml-tools.jinja")],
       extraArgs,
     ].flat(),
   }));
-  return { url, model: MODEL_NAME, stop };
+  return { url, model: MODEL_NAME, log, stop };
 }

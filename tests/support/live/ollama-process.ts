@@ -5,16 +5,13 @@ import { condaProgram } from "../../../scripts/toolchain/conda.mjs";
 import { homeEnv, LOOPBACK, type ServerProcess, startServerProcess } from "./server-process.ts";
 
 /** Starts an Ollama whose only model is `model`, made from the text of a Modelfile. */
-export async function serveModelfile(
-  model: string,
-  modelfile: string,
-  env: Record<string, string> = {},
-): Promise<ServerProcess> {
+export async function serveModelfile(model: string, modelfile: string): Promise<ServerProcess> {
   const ollama = await condaProgram("ollama=*=cpu*", "ollama");
   const server = await startServerProcess(ollama, "/api/version", (port) => ({
     args: ["serve"],
     // Without OLLAMA_NO_CLOUD it asks ollama.com for model recommendations as it starts.
-    env: { OLLAMA_HOST: `${LOOPBACK}:${port}`, OLLAMA_NO_CLOUD: "1", ...env },
+    // Only its debug log tells when a model is idle.
+    env: { OLLAMA_HOST: `${LOOPBACK}:${port}`, OLLAMA_NO_CLOUD: "1", OLLAMA_DEBUG: "1" },
   }));
   try {
     await writeFile(join(server.home, "Modelfile"), modelfile);

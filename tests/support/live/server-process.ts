@@ -12,6 +12,8 @@ export interface LiveServer {
   /** The server's root, without `/v1`. */
   url: string;
   model: string;
+  /** All that the server has printed. */
+  log(): string;
   stop(): Promise<void>;
 }
 
@@ -39,10 +41,13 @@ export async function startServerProcess(
     env: { ...homeEnv(home), ...env },
     extendEnv: false,
     all: true,
+    buffer: false,
     reject: false,
     // Ollama runs each model in a child process.
     killDescendants: true,
   });
+  let log = "";
+  server.all.on("data", (chunk) => (log += chunk));
   let exited = false;
   const outcome = server.finally(() => {
     exited = true;
@@ -57,11 +62,11 @@ export async function startServerProcess(
   const deadline = Date.now() + START_TIMEOUT_MS;
   while (!exited && Date.now() < deadline) {
     const response = await fetch(url + readyPath, { signal: AbortSignal.timeout(5_000) }).catch(() => undefined);
-    if (response?.ok) return { url, home, stop };
+    if (response?.ok) return { url, home, log: () => log, stop };
     await sleep(100);
   }
   await stop();
-  throw new Error(`${program} did not become ready:\n${(await outcome).all}`);
+  throw new Error(`${program} did not become ready:\n${log}`);
 }
 
 export function homeEnv(home: string): Record<string, string> {

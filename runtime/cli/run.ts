@@ -118,6 +118,8 @@ export async function run(options: RunOptions): Promise<number> {
     keyOwner ??= saved?.url;
     session.configure({ model: await chooseModel(options, url, saved, models) });
 
+    if (prompt === "/compact") return await session.compact().then(() => 0);
+
     const watch = new SessionWatch(session);
     const progress = new ProgressPrinter(watch.items, MODES[session.settings.mode].silent);
     const ticker = setInterval(() => progress.print(watch.items, session.turn?.problem), PROGRESS_MS);
@@ -125,6 +127,8 @@ export async function run(options: RunOptions): Promise<number> {
     const earlierRequests = session.journal.requests.length;
     const result = await session.send(prompt).finally(() => clearInterval(ticker));
     progress.print(watch.items, result.problem);
+    // A mistyped option must not stay with the session.
+    if (!result.kept) session.configure({ model: saved });
     return report(result, sumUsage(session.journal.requests.slice(earlierRequests).map(({ usage }) => usage)), options);
   } finally {
     await Promise.all([session.close(), jobs.stopAll()]);

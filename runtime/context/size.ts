@@ -64,10 +64,14 @@ export interface Calibration {
 /** In a smaller prompt the template's own text would swamp the ratio. */
 const MIN_CALIBRATION_TOKENS = 200;
 
+/** The poorest tokenizers take about four times the estimate for Chinese. A count above this is no count. */
+export const MAX_SCALE = 6;
+
 /** The server's tokens for each estimated one. */
 export function scaleOf(calibration: Calibration | undefined): number {
   if (!calibration || calibration.estimated < MIN_CALIBRATION_TOKENS) return 1;
-  return Math.max(0.5, calibration.counted / calibration.estimated);
+  const scale = calibration.counted / calibration.estimated;
+  return scale > MAX_SCALE ? 1 : Math.max(0.5, scale);
 }
 
 /**

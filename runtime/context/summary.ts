@@ -1,5 +1,6 @@
 import type { Budget } from "./budget.ts";
 import type { Marks } from "./folding.ts";
+import { isBareGreeting } from "./greeting.ts";
 import { type History, labelOf, resultKey, startsTurn, subjectOf, textOf, toolSteps } from "./history.ts";
 import { type Block, blockText, messageSize } from "./size.ts";
 import { clipToTokens, estimateTokens } from "./tokens.ts";
@@ -51,7 +52,14 @@ function keptRequests(requests: readonly string[], budget: Budget, lastIsOpen: b
  * `dropped` is all of the session before the cut, earlier summaries' part included.
  */
 export function preservedFacts(dropped: History, marks: Marks, budget: Budget, lastIsOpen: boolean): string {
-  const requests = keptRequests(dropped.filter(startsTurn).map(textOf), budget, lastIsOpen);
+  const requests = keptRequests(
+    dropped
+      .filter(startsTurn)
+      .map(textOf)
+      .filter((text) => !isBareGreeting(text)),
+    budget,
+    lastIsOpen,
+  );
   const changes = toolSteps(dropped).filter(
     ({ call, result }) => !result.isError && ["edit", "write"].includes(call.name),
   );

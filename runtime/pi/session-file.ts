@@ -12,11 +12,19 @@ export function requireFolder(path: string): string {
   return folder;
 }
 
-export function openSessionFile(source: SessionSource): SessionManager {
+/** `lock` is called before a stored session is read, so that no other writer can add to it unseen. */
+export function openSessionFile(source: SessionSource, lock: (file: string) => void): SessionManager {
   if ("workspace" in source) {
     const workspace = requireFolder(source.workspace);
-    return source.newest ? SessionManager.continueRecent(workspace) : SessionManager.create(workspace);
+    const manager = source.newest ? SessionManager.continueRecent(workspace) : SessionManager.create(workspace);
+    const file = manager.getSessionFile() ?? "";
+    if (!existsSync(file)) return manager;
+    // Pi finds the newest session only by opening it.
+    lock(file);
+    manager.setSessionFile(file);
+    return manager;
   }
+  lock(source.file);
   let manager: SessionManager;
   try {
     // Pi would start an empty session under a missing file's name.

@@ -24,6 +24,10 @@ export const PROBLEM_MESSAGES = {
     "{{url}} accepted the request and sent nothing back. The prompt may not fit its window: check the server's log, or set the true context limit.",
   promptTooLarge:
     "The request needs about {{tokens}} tokens, and the model's window holds {{limit}}, answer included. Shorten the prompt, or load the model with a larger window.",
+  instructionsTooLarge:
+    "The request needs about {{tokens}} tokens, most of them for instructions and tools, and the model's window holds {{limit}}. Shorten AGENTS.md or the system prompt, or load the model with a larger window.",
+  pinsTooLarge:
+    "The request needs about {{tokens}} tokens, many of them for pinned results, and the model's window holds {{limit}}. Unpin some, then try again.",
   promptCut:
     "The server read only {{read}} of about {{sent}} tokens, so the model did not see everything. Set this server's true context limit, or load the model with a larger window.",
   noAnswer: "The model ended its turn without an answer, even when asked again. Try again, or choose another model.",

@@ -17,6 +17,8 @@ export type Usage = z.infer<typeof Usage>;
 /** Usage with the figures that follow from it. */
 export const UsageTotals = Usage.extend({
   requests: z.number(),
+  /** How many of them came with no usage, and so are missing from the figures. */
+  unreported: z.number(),
   total: reported,
   /** The share of prompt tokens that came from the cache, 0 to 1. */
   hitRate: reported,

@@ -11,26 +11,28 @@ import type { ContextView } from "./context-view.ts";
 import type { Journal } from "./journal.ts";
 
 /** The server's own count, where the next request is exactly the last one and its reply. */
-function countedSize({ parts, connection }: ContextView, next: Prompt): number | undefined {
+function countedSize({ parts, connection, stored }: ContextView, next: Prompt): number | undefined {
   const last = parts.journal.requests.findLast(({ purpose }) => purpose === "reply");
   const reply = next.messages.at(-1);
   if (last?.model !== connection.model.id || reply?.role !== "assistant") return undefined;
   const prompt = promptTokens(last.usage);
-  const isUnchanged = promptSize(next) - messageSize(reply) === last.estimate;
+  const isWhole = reply.content === stored.history.at(-1)?.content;
+  const isUnchanged = isWhole && promptSize(next) - messageSize(reply) === last.estimate;
   return isUnchanged && prompt !== null && last.usage.output !== null ? prompt + last.usage.output : undefined;
 }
 
-export function contextUse(view: ContextView, next: Prompt): ContextUse {
+/** `streaming` is the estimated size of a reply in progress. */
+export function contextUse(view: ContextView, next: Prompt): (streaming?: number) => ContextUse {
   const counted = countedSize(view, next);
-  const used = counted ?? view.size(next);
+  const settled = counted ?? view.size(next);
   const { window, maxOutput } = view.budget;
-  return {
-    used,
-    estimated: counted === undefined,
+  return (streaming = 0) => ({
+    used: settled + streaming,
+    estimated: counted === undefined || streaming > 0,
     limit: window,
     limitAssumed: view.connection.windowAssumed,
-    maxOutput: Math.max(0, Math.min(maxOutput, window - used)),
-  };
+    maxOutput: Math.max(0, Math.min(maxOutput, window - settled - streaming)),
+  });
 }
 
 export function sessionStats({ requests }: Journal, items: readonly TranscriptItem[]): SessionStats {
@@ -54,7 +56,7 @@ export function inspect(view: ContextView, isRunning: boolean): Inspection {
   const savedAgainst = (other: Prompt): number => Math.round((promptSize(other) - promptSize(prompt)) * scale);
   const systemPrompt = basePrompt(settings);
   return {
-    parts: breakDown(prompt, parts.journal.marks, contextUse(view, prompt).used),
+    parts: breakDown(prompt, parts.journal.marks, contextUse(view, prompt)().used),
     tools: parts.agent.allTools.map((tool) => ({
       name: tool.name,
       tokens: Math.round(toolSize(tool) * scale),

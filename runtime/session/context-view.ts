@@ -1,6 +1,7 @@
 import type { Budget } from "../context/budget.ts";
 import { applyMarks, type Marks } from "../context/folding.ts";
 import { type History, type Prompt, userMessage } from "../context/history.ts";
+import { lightRoute } from "../context/system-prompt.ts";
 import { settleThinking } from "../context/thinking.ts";
 import { tidy } from "../context/tidy.ts";
 import type { ReasoningLevel } from "../protocol/models.ts";
@@ -66,8 +67,9 @@ export class ContextView {
   }
 
   /** The next request of the turn in progress. */
-  inTurn(variation?: Variation): Prompt {
-    return this.promptOf(this.shape(this.stored.history, variation));
+  inTurn({ history = this.stored.history, ...variation }: Variation & { history?: History } = {}): Prompt {
+    const prompt = this.promptOf(this.shape(history, variation));
+    return lightRoute(prompt, this.settings) ?? prompt;
   }
 
   /** The request that would start the next turn. */

@@ -34,10 +34,9 @@ export function foldAfterTurn(view: ContextView): void {
   fold(view, folds);
 }
 
-/** The user's own choice for one result. One that a summary has replaced is left alone. */
+/** The user's own choice for one result. Of one that a summary has replaced, only a pin is left to take off. */
 export function setResultState(view: ContextView, key: string, state: ResultState): void {
   const step = toolSteps(view.stored.history).find(({ result }) => resultKey(result) === key);
-  if (!step) return;
-  const mark = state === "folded" ? foldMark(view, step) : state === "pinned" ? { state } : null;
-  view.parts.journal.add({ type: "marks", marks: { [key]: mark } });
+  const mark = step && (state === "folded" ? foldMark(view, step) : state === "pinned" ? { state } : null);
+  view.parts.journal.add({ type: "marks", marks: { [key]: mark ?? null } });
 }

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import type { SessionManager } from "@earendil-works/pi-coding-agent";
 import { Checkpoints } from "../checkpoints/checkpoints.ts";
 import { systemPromptFor } from "../context/system-prompt.ts";
 import { type LoopHooks, PiAgent } from "../pi/agent.ts";
@@ -9,7 +10,7 @@ import { ShellChoice } from "../protocol/shells.ts";
 import type { Trust } from "../protocol/state.ts";
 import type { Db } from "../storage/database.ts";
 import { recordUsage } from "../storage/ledger.ts";
-import { lockSession } from "../storage/session-lock.ts";
+import { SessionLock } from "../storage/session-lock.ts";
 import { readSetting } from "../storage/settings.ts";
 import type { Approver } from "../tools/approval-gate.ts";
 import { createTools } from "../tools/index.ts";
@@ -57,8 +58,27 @@ export async function openParts(
   surroundings: Surroundings,
   present: Present,
 ): Promise<SessionParts> {
+  const lock = new SessionLock(surroundings.dataFolder);
+  try {
+    return await assemble(
+      openSessionFile(source, (file) => lock.take(file)),
+      lock,
+      surroundings,
+      present,
+    );
+  } catch (error) {
+    lock.release();
+    throw error;
+  }
+}
+
+async function assemble(
+  manager: SessionManager,
+  lock: SessionLock,
+  surroundings: Surroundings,
+  present: Present,
+): Promise<SessionParts> {
   const { dataFolder, db, jobs, approve, onChange } = surroundings;
-  const manager = openSessionFile(source);
   const workspace = manager.getCwd();
   const trust = trustOf(workspace);
   const journal = new Journal(manager);
@@ -76,17 +96,9 @@ export async function openParts(
     return running;
   };
 
-  let unlock: (() => void) | undefined;
-  const lock = (): void => {
-    unlock ??= lockSession(dataFolder, journal.file);
-  };
-  if (journal.isStored) lock();
   await recorder.recover();
   const systemPrompt = (): string => systemPromptFor(settings());
-  const agent = await PiAgent.open({ manager, tools, trust, systemPrompt, turn, onChange }).catch((error: unknown) => {
-    unlock?.();
-    throw error;
-  });
+  const agent = await PiAgent.open({ manager, tools, trust, systemPrompt, turn, onChange });
 
   return {
     workspace,
@@ -102,10 +114,10 @@ export async function openParts(
     ),
     gate: new Gate({ workspace, db, tools, recorder, approve, mode: () => settings().approval }),
     rewinder: new Rewinder(checkpoints, journal),
-    lock,
+    lock: () => lock.take(journal.file),
     async close() {
       await Promise.all([agent.dispose(), checkpoints.close()]);
-      unlock?.();
+      lock.release();
     },
   };
 }

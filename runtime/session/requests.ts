@@ -1,7 +1,7 @@
 import { answerRoom, type Budget, budgetFor } from "../context/budget.ts";
 import { cacheBreakBetween } from "../context/cache-break.ts";
 import type { Prompt } from "../context/history.ts";
-import { type Calibration, calibrate, historySize, promptSize, scaleOf } from "../context/size.ts";
+import { type Calibration, calibrate, historySize, MAX_SCALE, promptSize, scaleOf } from "../context/size.ts";
 import { withoutThinking } from "../context/thinking.ts";
 import { tidy } from "../context/tidy.ts";
 import { Draft } from "../pi/draft.ts";
@@ -93,8 +93,8 @@ export class Requests {
     return reply;
   }
 
-  /** Takes the lesson of a refusal: the window is smaller than believed, or the prompt larger. */
-  learnFromOverflow(connection: Connection, prompt: Prompt, overflow: NonNullable<Fault["overflow"]>): void {
+  /** Takes the lesson of a refusal: the window is smaller than believed, or the prompt larger. False if it is neither. */
+  learnFromOverflow(connection: Connection, prompt: Prompt, overflow: NonNullable<Fault["overflow"]>): boolean {
     const believed = this.size(connection, prompt);
     const guessed = connection.windowAssumed && believed > MIN_CUT_PROMPT * 2 ? believed : undefined;
     const window = overflow.contextWindow ?? guessed;
@@ -107,7 +107,16 @@ export class Requests {
     const unnamed = isNews ? believed : Math.max(believed, budgetOf(connection).limit) * OVERFLOW_RAISE;
     // A named size may be only a lower bound, so the same refusal must still lead to a smaller request.
     const counted = named === undefined ? unnamed : Math.max(named, isNews ? 0 : believed * 1.1);
-    this.#refused = { estimated: promptSize(prompt), counted };
+    const estimated = promptSize(prompt);
+    // A small prompt is refused too when other clients have filled a window that they share.
+    if (counted > estimated * MAX_SCALE) return isNews;
+    this.#refused = { estimated, counted };
+    return true;
+  }
+
+  /** What a refusal suggested of one prompt must not bar the next. */
+  forgetRefusal(): void {
+    this.#refused = undefined;
   }
 
   /** Set when the server counted far less than the messages alone hold: it cut the prompt and said nothing. */

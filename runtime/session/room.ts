@@ -1,5 +1,7 @@
+import { breakDown } from "../context/breakdown.ts";
 import { foldables, planFolds } from "../context/folding.ts";
-import { type InputMessage, startsTurn } from "../context/history.ts";
+import { type InputMessage, type Prompt, startsTurn } from "../context/history.ts";
+import type { PromptPart } from "../protocol/inspection.ts";
 import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
 import { errorOf } from "../providers/faults.ts";
 import type { RunMeter } from "../telemetry/run-meter.ts";
@@ -7,10 +9,24 @@ import type { ContextView } from "./context-view.ts";
 import { fold, marksAfter } from "./folder.ts";
 import { summarise } from "./summariser.ts";
 
+/** Blames what takes the most of a request that does not fit. */
+function tooLarge(view: ContextView, prompt: Prompt): Problem {
+  const tokens = view.size(prompt);
+  const sumOf = (parts: PromptPart[]): number => parts.reduce((sum, part) => sum + part.tokens, 0);
+  const parts = breakDown(prompt, view.parts.journal.marks, tokens);
+  const instructions = sumOf(
+    parts.filter(({ source }) => ["system", "instructions", "skills", "tool"].includes(source)),
+  );
+  const pinned = sumOf(parts.filter(({ result }) => result?.state === "pinned"));
+  const code =
+    instructions > tokens / 2 ? "instructionsTooLarge" : pinned > tokens / 3 ? "pinsTooLarge" : "promptTooLarge";
+  return { code, params: { tokens, limit: view.budget.window } };
+}
+
 /** Refuses a prompt that would not fit even with no history at all. */
-export function requireRoomFor(view: ContextView, prompt: InputMessage): void {
-  const tokens = view.size(view.promptOf([prompt]));
-  if (tokens > view.budget.ceiling) throw new ProblemError("promptTooLarge", { tokens, limit: view.budget.window });
+export function requireRoomFor(view: ContextView, request: InputMessage): void {
+  const prompt = view.inTurn({ history: [request] });
+  if (view.size(prompt) > view.budget.ceiling) throw errorOf({ problem: tooLarge(view, prompt) });
 }
 
 /** Keeps one turn's requests inside the window: by folding first, and by a summary only where that is not enough. */
@@ -49,10 +65,7 @@ export class RoomMaker {
     // As a last resort even results that the model has not seen: it can fetch them again, a part at a time.
     if (size() > view.budget.ceiling) fold(view, foldables(view.stored.history, journal.marks));
 
-    if (size() > view.budget.ceiling) {
-      const tooLarge: Problem = { code: "promptTooLarge", params: { tokens: size(), limit: view.budget.window } };
-      throw errorOf({ problem: this.#failure ?? tooLarge });
-    }
+    if (size() > view.budget.ceiling) throw errorOf({ problem: this.#failure ?? tooLarge(view, view.inTurn()) });
     if (isNewFailure && this.#failure) journal.add({ type: "problem", problem: this.#failure });
   }
 }

@@ -1,6 +1,6 @@
 import type { TurnChanges } from "../protocol/changes.ts";
 import { MODES } from "../protocol/modes.ts";
-import type { ContextUse, SessionStats, WindowState } from "../protocol/state.ts";
+import type { SessionStats, WindowState } from "../protocol/state.ts";
 import type { TranscriptItem } from "../protocol/transcript.ts";
 import { contextUse, sessionStats } from "./accounting.ts";
 import { lastRestore, turnChanges } from "./change-log.ts";
@@ -12,19 +12,9 @@ interface Settled {
   inputs: unknown[];
   items: TranscriptItem[];
   stats: SessionStats;
-  context: ContextUse | null;
+  context: ReturnType<typeof contextUse> | null;
   changes: TurnChanges[];
   canUndoRestore: boolean;
-}
-
-function grownBy(context: ContextUse, tokens: number): ContextUse {
-  const used = context.used + tokens;
-  return {
-    ...context,
-    used,
-    estimated: true,
-    maxOutput: Math.max(0, Math.min(context.maxOutput, context.limit - used)),
-  };
 }
 
 /** What there is to show of a session. The stored part is derived again only when it changes, not for each delta. */
@@ -45,9 +35,8 @@ export class SessionWatch {
 
   get state(): Pick<WindowState, "stats" | "context" | "changes" | "canUndoRestore"> {
     const { stats, context, changes, canUndoRestore } = this.#settled;
-    const streaming = this.#session.agent.draft && this.#session.meter?.streamingTokens;
-    const live = context && streaming ? grownBy(context, streaming) : context;
-    return { stats, context: live, changes, canUndoRestore };
+    const { agent, meter } = this.#session;
+    return { stats, context: context?.(agent.draft && meter?.streamingTokens) ?? null, changes, canUndoRestore };
   }
 
   itemIdOf(callId: string): string {

@@ -213,6 +213,7 @@ export class Session {
       .then(() => work(stop.signal, meter))
       .finally(() => {
         this.#work = this.meter = this.turn = undefined;
+        this.parts.requests.forgetRefusal();
         this.#settle();
       });
     this.#work = { stop, done };

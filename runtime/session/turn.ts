@@ -1,7 +1,6 @@
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { resultShare } from "../context/budget.ts";
 import { callsOf, textOf, toolSteps } from "../context/history.ts";
-import { lightRoute } from "../context/system-prompt.ts";
 import { clipToTokens, estimateTokens } from "../context/tokens.ts";
 import type { LoopHooks, ToolUse } from "../pi/agent.ts";
 import type { Draft } from "../pi/draft.ts";
@@ -60,13 +59,10 @@ export class Turn implements LoopHooks {
 
     for (let overflows = 0; ; overflows++) {
       await this.#room.makeRoom(signal);
-      const full = view.promptOf(view.shape((await agent.historyToSend()) ?? view.stored.history));
-      const prompt = lightRoute(full, view.settings) ?? full;
+      const prompt = view.inTurn({ history: await agent.historyToSend() });
       const reply = await requests.send(connection, { purpose: "reply", prompt, level, signal, meter, draft, hooks });
-      if (reply.fault?.overflow && overflows < MAX_OVERFLOW_RETRIES) {
-        requests.learnFromOverflow(connection, prompt, reply.fault.overflow);
-        continue;
-      }
+      const overflow = overflows < MAX_OVERFLOW_RETRIES && reply.fault?.overflow;
+      if (overflow && requests.learnFromOverflow(connection, prompt, overflow)) continue;
       const cut = this.#toldOfCut ? undefined : requests.silentCut(prompt, reply);
       if (cut) journal.add({ type: "problem", problem: cut });
       this.#toldOfCut ||= cut !== undefined;

@@ -2,7 +2,7 @@ import type { RequestPurpose, RequestRecord, Usage, UsageGrouping, UsageRow } fr
 import { splitTotals } from "../telemetry/totals.ts";
 import type { Db } from "./database.ts";
 
-type Row = Usage & { key: string; purpose: RequestPurpose; cost: number | null; requests: number };
+type Row = Usage & { key: string; purpose: RequestPurpose; cost: number | null; requests: number; unreported: number };
 
 const FIGURES = ["input", "output", "reasoning", "cacheRead", "cacheWrite", "cost"];
 const CSV_COLUMNS = ["time", "project", "session", "model", "purpose", ...FIGURES];
@@ -23,7 +23,8 @@ export function recordUsage(db: Db, record: RequestRecord, place: { project: str
 export function usageHistory(db: Db, by: UsageGrouping): UsageRow[] {
   const rows = db
     .prepare<[], Row>(
-      `SELECT ${GROUP_KEYS[by]} AS key, purpose, count(*) AS requests, ${FIGURES.map((name) => `sum(${name}) AS ${name}`).join()}
+      `SELECT ${GROUP_KEYS[by]} AS key, purpose, count(*) AS requests, count(*) - count(input) AS unreported,
+         ${FIGURES.map((name) => `sum(${name}) AS ${name}`).join()}
        FROM usage GROUP BY key, purpose ORDER BY max(at) DESC`,
     )
     .all();

@@ -6,20 +6,32 @@ import { ProblemError } from "../protocol/problems.ts";
 /**
  * Pi appends to a session without a lock, so Kochab allows one writer. An open SQLite transaction is
  * a file lock that every OS drops when its process dies, so there is never a stale one to wait out.
- * Returns the function that releases it.
  */
-export function lockSession(dataFolder: string, sessionFile: string): () => void {
-  const folder = join(dataFolder, "locks");
-  mkdirSync(folder, { recursive: true });
-  const lock = new Database(join(folder, `${basename(sessionFile)}.lock`), { timeout: 250 });
-  try {
-    lock.pragma("journal_mode = MEMORY");
-    lock.exec("BEGIN EXCLUSIVE");
-  } catch (error) {
-    lock.close();
-    throw error instanceof Database.SqliteError && error.code === "SQLITE_BUSY"
-      ? new ProblemError("sessionInUse")
-      : error;
+export class SessionLock {
+  readonly #folder: string;
+  #held: Database.Database | undefined;
+
+  constructor(dataFolder: string) {
+    this.#folder = join(dataFolder, "locks");
   }
-  return () => void lock.close();
+
+  take(sessionFile: string): void {
+    if (this.#held) return;
+    mkdirSync(this.#folder, { recursive: true });
+    const lock = new Database(join(this.#folder, `${basename(sessionFile)}.lock`), { timeout: 250 });
+    try {
+      lock.pragma("journal_mode = MEMORY");
+      lock.exec("BEGIN EXCLUSIVE");
+    } catch (error) {
+      lock.close();
+      const isTaken = error instanceof Database.SqliteError && error.code === "SQLITE_BUSY";
+      throw isTaken ? new ProblemError("sessionInUse") : error;
+    }
+    this.#held = lock;
+  }
+
+  release(): void {
+    this.#held?.close();
+    this.#held = undefined;
+  }
 }

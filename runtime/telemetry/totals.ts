@@ -3,7 +3,7 @@ import type { RequestRecord, Usage, UsageTotals } from "../protocol/usage.ts";
 
 type Figure = number | null;
 /** One request, or the sum of `requests` of them. */
-type Spending = Pick<RequestRecord, "usage" | "cost" | "purpose"> & { requests?: number };
+type Spending = Pick<RequestRecord, "usage" | "cost" | "purpose"> & { requests?: number; unreported?: number };
 
 /** `null` only when no figure was reported. */
 function sum(figures: readonly Figure[]): Figure {
@@ -38,6 +38,7 @@ function totalsOf(requests: readonly Spending[]): UsageTotals {
   return {
     ...usage,
     requests: requests.reduce((count, spending) => count + (spending.requests ?? 1), 0),
+    unreported: requests.reduce((count, each) => count + (each.unreported ?? Number(each.usage.input === null)), 0),
     total: sum([prompt, usage.output]),
     hitRate: usage.cacheRead !== null && prompt ? usage.cacheRead / prompt : null,
     cost: sum(requests.map((request) => request.cost)),

@@ -143,3 +143,23 @@ it("keeps a ledger by day, model and project, and exports names as text", async 
   expect(lines[0]).toBe("\uFEFFtime,project,session,model,purpose,input,output,reasoning,cacheRead,cacheWrite,cost");
   expect(lines[1]).toMatch(/,"'=cmd\|""x"",模型","reply",\d+,\d+,,0,,$/);
 });
+
+it("does not count a last reply's thinking once Ghost has removed it", async () => {
+  const thinking = Array.from({ length: 300 }, (_, n) => `Case ${n} holds.`).join(" ");
+  const script = [{ thinking, text: "Yes." }, { text: "Yes." }];
+  const { server, window } = await windowRig({ settings: { mode: "ghost" }, script });
+  await window.send({ text: "Does it hold?" });
+  const { used, estimated } = window.state.context;
+  await window.send({ text: "Sure?" });
+  expect(estimated).toBe(true);
+  expect(Math.abs(used - server.requests[1].promptTokens)).toBeLessThan(20);
+});
+
+it("says how many requests are missing from its totals", async () => {
+  const { window } = await afterOneTurn({ script: [turn[0], { ...turn[1], usage: false }] });
+  const expected = { requests: 2, unreported: 1 };
+  expect([window.state.stats.totals, (await window.usageHistory({ by: "day" }))[0].totals]).toMatchObject([
+    expected,
+    expected,
+  ]);
+});

@@ -144,3 +144,27 @@ it("prints its version and its options", async () => {
   expect((await runCli(scratch, ["--version"])).stdout).toBe(manifest.version);
   expect((await runCli(scratch, ["run", "--help"])).stdout).toContain("codex|benchmark|ultra|quantum|ghost");
 });
+
+it("keeps a session's model when another is mistyped", async () => {
+  const { run, scratch } = await cli({ script: () => ({ text: "Ok." }) });
+  await run(["One"]);
+  expect((await run(["--continue", "--model", "typo", "Two"])).exitCode).toBe(1);
+  expect((await runCli(scratch, ["run", "--continue", "Three"])).stdout).toBe("Ok.");
+});
+
+it("loses no turn when two commands continue one session at once", async () => {
+  const { run, server } = await cli({ script: () => ({ text: "Ok." }) });
+  await run(["First"]);
+  const answered = ["First"];
+  for (const pair of [
+    ["A", "B"],
+    ["C", "D"],
+  ]) {
+    await Promise.all(
+      pair.map(async (prompt) => (await run(["--continue", prompt])).exitCode === 0 && answered.push(prompt)),
+    );
+  }
+  await run(["--continue", "Last"]);
+  const sent = server.requests.at(-1).messages.filter(({ role }) => role === "user");
+  expect(sent.map(({ text }) => text).sort()).toEqual([...answered, "Last"].sort());
+});

@@ -265,3 +265,34 @@ describe("pre-fill", () => {
     expect([isPrefill(warming), warming.closedEarly]).toEqual([true, true]);
   });
 });
+
+describe("a request that does not fit", () => {
+  it("blames the project's instructions where they are the cause, and still answers a greeting", async () => {
+    const { window } = await windowRig({ ...small, files: { "AGENTS.md": prose(9000) }, script: [{ text: "Hello." }] });
+    await window.send({ text: "Fix the test" });
+    expect(window.state.problem.code).toBe("instructionsTooLarge");
+    await window.send({ text: "hi" });
+    expect(window.items.at(-1).text).toBe("Hello.");
+  });
+
+  it("is not assumed from a refusal of a small prompt, which bars no later one", async () => {
+    const full = { error: { status: 500, body: { error: { message: "Context size has been exceeded." } } } };
+    const { window } = await windowRig({ flavour: "llamacpp", script: [full, { text: "Done." }] });
+    await window.send({ text: "Fix the test" });
+    expect(window.state.problem).toMatchObject({
+      code: "serverError",
+      params: { detail: expect.stringContaining("Context size") },
+    });
+    await window.send({ text: "Fix the test" });
+    expect(window.items.at(-1).text).toBe("Done.");
+  });
+});
+
+it("keeps the first real request through summaries, though a greeting came before it", async () => {
+  const script = (request) => ({ text: asksForSummary(request) ? "We talked." : prose(900) });
+  const { server, window } = await windowRig({ ...small, script });
+  for (const text of ["hi", "Never touch db/."]) await window.send({ text });
+  for (let turn = 0; turn < 16; turn++) await window.send({ text: `Question ${turn}. ${prose(100)}` });
+  expect(kinds(window, "summary").length).toBeGreaterThan(1);
+  expect(textIn(server.requests.at(-1))).toContain("Never touch db/.");
+});

@@ -52,7 +52,7 @@ describe("a window that is smaller than believed", () => {
       script: () => ({ error: { status: 400, body: llamacppOverflow(9000, 8192) } }),
     });
     await window.send({ text: "Fix the test" });
-    expect(shownProblem(window)?.code).toBe("promptTooLarge");
+    expect(shownProblem(window)?.code).toBe("serverError");
     expect(server.requests.length).toBeLessThanOrEqual(5);
   });
 

@@ -4,6 +4,7 @@ import { answerRoom, budgetFor } from "../../runtime/context/budget.ts";
 import { cacheBreakBetween } from "../../runtime/context/cache-break.ts";
 import { applyMarks, planFolds, stubOf } from "../../runtime/context/folding.ts";
 import { activeTurnStart, callsOf, resultKey, startsTurn, textOf } from "../../runtime/context/history.ts";
+import { calibrate } from "../../runtime/context/size.ts";
 import { chooseCut, shorten } from "../../runtime/context/summary.ts";
 import { settleThinking, thinkingOf } from "../../runtime/context/thinking.ts";
 import { tidy } from "../../runtime/context/tidy.ts";
@@ -141,4 +142,10 @@ it("always leaves room for an answer, and never asks for more than the window ho
       expect(prompt + room).toBeLessThan(window);
     },
   );
+});
+
+it("calibrates on a server's count, and ignores one that cannot be true", () => {
+  expect(calibrate(2000, { estimated: 1000, counted: 1500 })).toBe(3000);
+  expect(calibrate(2000, { estimated: 1000, counted: 800 })).toBe(1800);
+  expect(calibrate(2000, { estimated: 650, counted: 40_000 })).toBe(2000);
 });

@@ -1,11 +1,22 @@
+import { THINK_CLOSE, THINK_OPEN } from "./repair/think-tags.ts";
+
 interface CallDelta {
   index?: number;
   id?: string;
   function?: { name?: string; arguments?: unknown };
 }
 
+/** Mistral's reasoning models send content as parts. */
+interface Part {
+  text?: string;
+  thinking?: Part[];
+}
+
 interface Chunk {
-  choices?: { finish_reason?: string | null; delta?: { tool_calls?: CallDelta[] | null } }[];
+  choices?: {
+    finish_reason?: string | null;
+    delta?: { content?: string | Part[] | null; tool_calls?: CallDelta[] | null };
+  }[];
 }
 
 interface Call {
@@ -13,6 +24,8 @@ interface Call {
   id: string | undefined;
   name: string;
   args: string;
+  /** Its name came again after its arguments. Only more arguments show that this began another call. */
+  wasNamedAgain?: boolean;
 }
 
 const FINISH_REASONS: Record<string, string> = {
@@ -35,9 +48,9 @@ function isWhole(args: string): boolean {
 }
 
 /** Some servers repeat the name in every delta of one call, so a name alone does not start another. */
-function startsAnother(open: Call, id: string | undefined, name: string): boolean {
-  if (!name || !open.name) return false;
-  return name !== open.name || Boolean(id && open.id && id !== open.id) || isWhole(open.args);
+function startsAnother(open: Call, id: string | undefined, name: string, args: string): boolean {
+  if (!name || !open.name) return Boolean(open.wasNamedAgain && args.trim());
+  return name !== open.name || Boolean(id && open.id && id !== open.id) || (args.trim() !== "" && isWhole(open.args));
 }
 
 /**
@@ -48,11 +61,29 @@ export class CallDeltas {
   /** The positions of the calls that had no index of their own. */
   readonly renumbered = new Set<number>();
   readonly #calls: Call[] = [];
+  #isThinking = false;
 
   mend(chunk: unknown): void {
     const choice = (chunk as Chunk | null)?.choices?.[0];
-    if (choice?.finish_reason) choice.finish_reason = FINISH_REASONS[choice.finish_reason] ?? choice.finish_reason;
+    const reason = choice?.finish_reason?.toLowerCase();
+    if (choice && reason) choice.finish_reason = FINISH_REASONS[reason] ?? reason;
+    if (choice?.delta?.content) choice.delta.content = this.#flattened(choice.delta.content);
     for (const delta of choice?.delta?.tool_calls ?? []) this.#mendDelta(delta);
+  }
+
+  /** Thinking becomes tags, since such a server takes no reasoning field back. */
+  #flattened(content: string | Part[]): string {
+    if (!Array.isArray(content)) return this.#tagFor(false) + content;
+    const textOf = ({ text = "" }: Part): string => text;
+    return content
+      .map((part) => this.#tagFor(!!part.thinking) + (part.thinking ?? [part]).map(textOf).join(""))
+      .join("");
+  }
+
+  #tagFor(isThinking: boolean): string {
+    if (isThinking === this.#isThinking) return "";
+    this.#isThinking = isThinking;
+    return isThinking ? THINK_OPEN : THINK_CLOSE;
   }
 
   #mendDelta(delta: CallDelta): void {
@@ -64,16 +95,16 @@ export class CallDeltas {
 
     const sharesIndex = this.#calls.filter((call) => index === undefined || call.index === index);
     let call = sharesIndex.findLast((each) => id && each.id === id) ?? sharesIndex.at(-1);
-    const isNew = !call || startsAnother(call, id, name);
+    const isNew = !call || startsAnother(call, id, name, args);
     if (!call || isNew) {
       if (index === undefined || call) this.renumbered.add(this.#calls.length);
       if (this.#calls.some((each) => each.id === id)) delta.id = undefined;
-      call = { index, id, name, args: "" };
+      call = call && !name ? { index, id: call.id, name: call.name, args: "" } : { index, id, name, args: "" };
       this.#calls.push(call);
-    }
+    } else if (name && isWhole(call.args)) call.wasNamedAgain = true;
     call.name ||= name;
     call.args += args;
     delta.index = this.#calls.indexOf(call);
-    if (delta.function) delta.function.arguments = args;
+    if (delta.function) delta.function = { name: call.name, arguments: args };
   }
 }

@@ -35,6 +35,10 @@ export async function directFetch(url: URL, { method, headers, body, signal }: R
   const [answer] = (await once(request, "response")) as [IncomingMessage];
   const status = answer.statusCode ?? 200;
   const stream = NO_BODY.includes(status) ? void answer.resume() : (Readable.toWeb(answer) as ReadableStream);
+  const isGzip = answer.headers["content-encoding"] === "gzip";
   const pairs = Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  return new Response(stream, { status, headers: pairs });
+  return new Response(isGzip ? stream?.pipeThrough(new DecompressionStream("gzip")) : stream, {
+    status,
+    headers: pairs,
+  });
 }

@@ -1,5 +1,6 @@
 import { errorOf, type Fault, faultOfNetworkError, faultOfRefusal, type Target } from "./faults.ts";
 import type { Fetch } from "./network.ts";
+import { streamWholeCompletion } from "./whole-completion.ts";
 
 const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key"];
 const PROTOCOL_HEADER = /^(content-type|anthropic-version|anthropic-beta)$/;
@@ -68,7 +69,12 @@ export class Exchange {
     });
     const { status } = response;
     const answer = { status, headers: [...response.headers] };
-    if (response.ok) return new Response(response.body && this.#watched(response.body), answer);
+    if (response.ok) {
+      const isStream = response.headers.get("content-type")?.includes("event-stream");
+      const mayBeWhole = !isStream && String(input).endsWith("/chat/completions");
+      const stream = mayBeWhole ? response.body?.pipeThrough(streamWholeCompletion()) : response.body;
+      return new Response(stream && this.#watched(stream), answer);
+    }
 
     const body = await response.text();
     this.fault = faultOfRefusal({ status, body, headers: response.headers }, this.#target);

@@ -33,13 +33,15 @@ export interface Target {
 }
 
 const OVERFLOW =
-  /exceed_context_size|context[_ ](length|size|window|limit)(_| has been | is )?exceeded|exceeds? (the )?(model'?s )?(available |maximum )?context|(longer|greater) than the (model'?s )?(context|maximum model) length|maximum context length|context length is only|greater than max_model_len|trying to keep the first|reached context length|prompt (is )?too long|input token count.*exceeds|exceeded model token limit|range of input length/i;
+  /exceed_context_size|context[_ ](length|size|window|limit)(_| has been | is )?exceeded|exceeds? (the )?(model'?s )?(available |maximum )?context|(longer|greater) than the (model'?s )?(context|maximum model) length|maximum context length|context length is only|greater than max_model_len|trying to keep the first|reached context length|prompt (is )?too long|input token count.*exceeds|exceeded model token limit|range of input length|`max_new_tokens` must be <=/i;
 const WINDOW_SIZES = [
   /n_ctx\\?"?\s*[:=]\s*(\d+)/,
   /context size \((\d+)/,
   /context length (?:(?:is|of)(?: only)? \(?|\()(\d+)/,
   /max_model_len=(?:\w+=)?(\d+)/,
   /maximum model length of (\d+)/,
+  /context window of (\d+)/,
+  /`max_new_tokens` must be <= (\d+)/,
   /> (\d+) maximum/,
   /context limit: \d+ \+ \d+ > (\d+)/,
   /tokens allowed \(?(\d+)/,
@@ -183,6 +185,9 @@ export function faultOfStream(
   const isError = reply.stopReason === "error";
   // Not a stream at all: a web page, or an error under a 200.
   if (wire.events === 0 && /^\s*[{<]/.test(wire.head)) return faultOfRefusal({ status: 200, body: wire.head }, target);
+  // Older builds of llama.cpp put an error in a field of its own, which the SDK skips.
+  const errorField = /^error: (.+)/m.exec(wire.head)?.[1];
+  if (errorField) return faultOfRefusal({ status: 200, body: errorField }, target);
   if (isError && wire.wasCut) return broke("the connection was lost");
   if (isError && !ENDED_EARLY.test(body)) return faultOfRefusal({ status: 200, body }, target);
 

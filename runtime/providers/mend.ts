@@ -27,6 +27,7 @@ export class Mender {
   readonly #text: ReplyText;
   readonly #deltas = new CallDeltas();
   readonly #repetition = new RepetitionWatch();
+  readonly #argumentRepetition = new RepetitionWatch("arguments");
   readonly #rawArguments = new Map<ToolCall, string>();
 
   constructor(prompt: Prompt, protocol: Protocol) {
@@ -47,7 +48,7 @@ export class Mender {
   }
 
   takeCall(call: ToolCall, delta: string): void {
-    this.isLooping = this.#repetition.push(delta);
+    this.isLooping = this.#argumentRepetition.push(delta);
     this.#rawArguments.set(call, (this.#rawArguments.get(call) ?? "") + delta);
   }
 

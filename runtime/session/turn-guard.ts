@@ -2,7 +2,7 @@ import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { callsOf, textOf } from "../context/history.ts";
 import type { Problem, ProblemCode } from "../protocol/problems.ts";
 import type { Nudge } from "../protocol/transcript.ts";
-import { announcesAction, judgeCalls } from "../providers/repair/loops.ts";
+import { announcesAction, holdsStrayCall, judgeCalls } from "../providers/repair/loops.ts";
 
 type Step = Parameters<typeof judgeCalls>[0][number];
 
@@ -16,6 +16,8 @@ const NUDGES: Record<Nudge, string> = {
 };
 
 const CUT_OFF = "Your reply was cut off by the output limit. Think briefly, and write less at once.";
+const STRAY_CALL =
+  "That call did not run. To run it, send the call alone, with no code fence and no other text. Otherwise give your final answer.";
 
 function nudge(kind: Nudge, text = NUDGES[kind]): Verdict {
   return { nudge: kind, text };
@@ -45,10 +47,11 @@ export class TurnGuard {
     const wasCut = reply.stopReason === "length";
     // Ollama and Gemini drop a call that was cut off, and leave only the sentence that announced it.
     const announces = announcesAction(text) && (!wasCut || /[.:。：]$/.test(text));
-    const promisesACall = hasTools && (reply.stopReason === "toolUse" || announces);
+    const isStray = hasTools && holdsStrayCall(text);
+    const promisesACall = isStray || (hasTools && (reply.stopReason === "toolUse" || announces));
     if (text && !promisesACall) return wasCut ? stop("outputLimit") : undefined;
     if (this.#wasNudged) return stop(wasCut ? "outputLimit" : text ? "unfinished" : "noAnswer");
     this.#wasNudged = true;
-    return nudge(promisesACall ? "missingCall" : "noAnswer", wasCut ? CUT_OFF : undefined);
+    return nudge(promisesACall ? "missingCall" : "noAnswer", wasCut ? CUT_OFF : isStray ? STRAY_CALL : undefined);
   }
 }

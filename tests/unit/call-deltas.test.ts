@@ -65,6 +65,11 @@ test("two calls with sloppy arguments and one index stay apart", () => {
   expect(assemble([whole("{'path': 'a'}"), whole("{'path': 'b'}")])).toHaveLength(2);
 });
 
+test("a closing delta that repeats the name is not a second call", () => {
+  const part = (args: string) => ({ index: 0, id: "a", function: { name: "ls", arguments: args } });
+  expect(assemble([part("{}"), part("")])).toEqual([{ name: "ls", args: "{}" }]);
+});
+
 test("arguments that come as an object become JSON", () => {
   expect(assemble([{ function: { name: "read", arguments: { path: "a" } } }])).toEqual([
     { name: "read", args: '{"path":"a"}' },
@@ -73,6 +78,7 @@ test("arguments that come as an object become JSON", () => {
 
 test.each([
   ["eos", "stop"],
+  ["STOP", "stop"],
   ["max_tokens", "length"],
   ["tool_use", "tool_calls"],
   ["content_filter", "content_filter"],

@@ -45,6 +45,8 @@ test.each<[string, string, number?, number?]>([
   ],
   ["vLLM", "max_tokens=30000 cannot be greater than max_model_len=max_total_tokens=8192.", 8192],
   ["SGLang", "The input (9000 tokens) is longer than the model's context length (8192 tokens).", 8192],
+  ["llama-cpp-python", "Requested tokens (5000) exceed context window of 4096", 4096],
+  ["TGI", "`inputs` tokens + `max_new_tokens` must be <= 4096. Given: 1500 `inputs` tokens", 4096],
   ["OpenAI", "Your input exceeds the context window of this model."],
   ["Anthropic", "prompt is too long: 210000 tokens > 200000 maximum", 200_000, 210_000],
   ["Anthropic", "input length and `max_tokens` exceed context limit: 190000 + 20000 > 200000", 200_000],

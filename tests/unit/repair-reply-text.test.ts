@@ -107,6 +107,12 @@ describe.each(Object.entries(FORMS))("%s", (_, form) => {
     `Write \`${call}\``,
     `The model would write ${call}`,
     `For example:\n${call}`,
+    `Here is an example of a tool call:\n${call}`,
+    `**Example:**\n${call}`,
+    `A call looks like the following:\n${call}`,
+    `Do not run this:\n${call}`,
+    `The file contains:\n${call}`,
+    `Let me write one like ${call}`,
     `> ${call}`,
     `${call}\nThat is how a call looks.`,
   ])("shows %j whole", (text) => expect(parse(text)).toEqual(unchanged(text)));
@@ -149,6 +155,10 @@ describe.each(Object.entries(MARKED))("%s markup", (_, form) => {
     const reply = parse(`I will look.${call}\n${form("ls", { path: "src" })}\n`);
     expect(reply.text).toBe("I will look.");
     expect(runs(reply)).toEqual([READ, { name: "ls", args: { path: "src" } }]);
+  });
+
+  test.each(["Sure, ", "Let me read the file ", "I will read the example file:\n"])("runs after %j", (lead) => {
+    expect(runs(parse(lead + call))).toEqual([READ]);
   });
 
   test("runs the whole call before one that was cut off", () => {
@@ -195,6 +205,7 @@ describe("sloppy markup", () => {
     '<|channel|>commentary to=functions.read<|message|>{"path":"a.txt"}',
     '<|python_tag|>{"type":"function","name":"read","parameters":{"path":"a.txt"}}<|eom_id|>',
     '[TOOL_CALLS]read{"path":"a.txt"}',
+    '<tools>\n{"name": "read", "arguments": {"path": "a.txt"}}\n</tools>',
   ])("%s runs", (text) => expect(runs(parse(text))).toEqual([READ]));
 
   test.each([

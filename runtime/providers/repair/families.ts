@@ -19,6 +19,9 @@ const asIs = (raw: string): string => raw;
 
 const hermes: Family = { open: "<tool_call>", close: "</tool_call>", read: (cursor) => readEnvelopes(cursor) };
 
+/** Qwen2.5-Coder copies the tag that its prompt lists the tools in. */
+const qwen25Coder: Family = { open: "<tools>", close: "</tools>", startsAnswer: true, read: readEnvelopes };
+
 const qwenCoder = tagged({
   sections: [["<tool_call>", "</tool_call>"]],
   call: ["<function=", "</function>"],
@@ -136,6 +139,7 @@ const llama: Family = {
 
 export const FAMILIES: readonly Family[] = [
   hermes,
+  qwen25Coder,
   qwenCoder,
   glm,
   miniMax,

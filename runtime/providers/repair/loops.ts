@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isOwnTool } from "./names.ts";
 
 interface Step {
   name: string;
@@ -49,10 +50,29 @@ const CHINESE =
 const WAITS =
   /[?？]|\b(?:you|once|unless|later|tomorrow|next time|in (?:the )?future|from now on)\b|(?:^|, )(?:if|when)\b|\bif (?:needed|necessary)|如果|若|如需|如有|是否需要|吗|[你您]|以后|下次|确认后/;
 
+/** Advice, habits and pleasantries in the words of an announcement. A closing colon overrules this. */
+const ONLY_TALK =
+  /\bwe(?: need to|'ll)\b|我们需要|^[-*] |\binto account\b|\bhow it goes\b|\blet's .*!$|\bi(?:'ll| will) (?:continue to )?use\b(?!.*\b(?:to|tool)\b)/;
+
 /** Whether a reply ends by announcing a step, as in "Now I will edit the file:". */
 export function announcesAction(text: string): boolean {
   const ending = text.trimEnd().slice(-400).toLowerCase().replaceAll("’", "'").replaceAll("**", "");
   const sentences = ending.split(/(?<=[.!?])\s+|(?<=[。！？])|\n/);
   const last = sentences.at(-1)?.trim() ?? "";
-  return (ENGLISH.test(last) || CHINESE.test(last)) && !WAITS.test(last);
+  const isTalk = ONLY_TALK.test(last) && !/[:：]$/.test(last);
+  return (ENGLISH.test(last) || CHINESE.test(last)) && !WAITS.test(last) && !isTalk;
+}
+
+const JSON_CALL = /\{\s*"name"\s*:\s*"(\w+)"\s*,\s*"(?:arguments|parameters)"\s*:/;
+const WRAPPING = /(?:```\w*|<[\w|]+>|[\s[]){1,40}$/;
+
+/**
+ * Whether text holds a call that was probably meant, but not clearly enough to run: one in a code fence or an
+ * unknown tag, with nothing before it or only its announcement.
+ */
+export function holdsStrayCall(text: string): boolean {
+  const found = JSON_CALL.exec(text);
+  if (!found || !isOwnTool({ name: found[1] ?? "" })) return false;
+  const lead = text.slice(0, found.index).replace(WRAPPING, "");
+  return lead === "" || announcesAction(lead);
 }

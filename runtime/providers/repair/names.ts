@@ -63,7 +63,7 @@ function onlyOne<T>(items: T[]): T | undefined {
   return items.length === 1 ? items[0] : undefined;
 }
 
-export function isOwnTool(tool: OfferedTool): boolean {
+export function isOwnTool(tool: Pick<OfferedTool, "name">): boolean {
   return OWN_TOOLS.has(tool.name);
 }
 

@@ -1,3 +1,4 @@
+import { announcesAction } from "./loops.ts";
 import { CALL_CLOSES, CALL_OPENS } from "./text-calls.ts";
 
 /* Whether markup is only being talked about, judged from the text before it. */
@@ -8,14 +9,24 @@ export const LOOK_BACK = 200;
 const MID_SENTENCE = /(?:[^\s.!?:…。！？：][ \t]+|(?:^|\s)["'(*_]+|[“‘「（])$/;
 const INDENTED = /\n\n(?: {4,}|\t+)$/;
 const EXAMPLE =
-  /(?:\b(?:(?:for|an) example|for instance|e\.g\.|looks? like(?: this)?|such as|(?:format|syntax) is)|(?:^|\n)example|例如|比如|示例|格式如下|格式是)[:：,，]?\s*$/i;
+  /(?:\b(?:(?:for|an) example|for instance|e\.g\.|like|looks? like (?:this|so|the following)|such as|(?:format|syntax) is)|(?:^|\n)[#* ]*example(?: \d+)?|例如|比如|示例|格式如下|格式是)[*:：,，]*\s*$/i;
+/** The sentence that introduces the call says that it is only shown. */
+const ONLY_SHOWN =
+  /(?:\b(?:an example of|(?:example|sample) (?:tool )?call|(?:do not|don['’]t|never|won['’]t|will not) (?:run|execute)|would (?:be|look|write|send)|(?:file|page|output|log|it) (?:contains|says))\b|不要(?:运行|执行))[^.!?。\n]*[:：]\**\s*$/i;
+const ASSENT = /^\s*(?:sure|ok|okay|alright|certainly), $/i;
 
 export function isMidSentence(before: string): boolean {
   return MID_SENTENCE.test(before.slice(-12));
 }
 
+/** As in "Let me read it <tool_call>", where the model only left out the full stop. */
+function leadsIntoCall(before: string): boolean {
+  return before.endsWith(" ") && (ASSENT.test(before) || announcesAction(before));
+}
+
 export function quotesCall(before: string): boolean {
-  if (isMidSentence(before) || INDENTED.test(before) || EXAMPLE.test(before)) return true;
+  if (isMidSentence(before) && !leadsIntoCall(before)) return true;
+  if (INDENTED.test(before) || EXAMPLE.test(before) || ONLY_SHOWN.test(before)) return true;
   // Call markup that was shown is a quotation, and so is whatever continues it.
   const line = before.slice(before.lastIndexOf("\n") + 1);
   const trimmed = before.trimEnd();

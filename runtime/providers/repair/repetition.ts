@@ -12,6 +12,12 @@ export class RepetitionWatch {
   private unchecked = "";
   private length = 0;
   private isEndless = false;
+  private readonly windows: readonly number[];
+
+  /** A file may honestly hold a hundred equal rows, so only the longest window judges a call's arguments. */
+  constructor(kind: "prose" | "arguments" = "prose") {
+    this.windows = kind === "prose" ? WINDOWS : [LONGEST];
+  }
 
   /** True from the point at which the text repeats without end. */
   push(delta: string): boolean {
@@ -21,7 +27,7 @@ export class RepetitionWatch {
       this.recent = this.recent.slice(STEP - LONGEST) + this.unchecked.slice(0, STEP);
       this.unchecked = this.unchecked.slice(STEP);
       this.length += STEP;
-      this.isEndless = WINDOWS.some(
+      this.isEndless = this.windows.some(
         (size) => this.length >= size && this.length % (size / 4) === 0 && this.fills(size),
       );
     }

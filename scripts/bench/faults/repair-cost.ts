@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import type { Reply } from "../../../tests/support/scripted-server/index.ts";
 import { openWindow } from "../agents.ts";
@@ -10,6 +10,7 @@ import { DELTA_CHARS, DELTAS, LONG_REPLY } from "./long-stream.ts";
 
 const ROUNDS = 5;
 const MAX_SHARE = 0.05;
+const MENDER_TIMER = fileURLToPath(import.meta.resolve("./time-mender.ts"));
 
 /** What the long reply adds to a turn, over a reply of one delta. */
 function timeStream(commandLine: CommandLine): Promise<number> {
@@ -29,7 +30,7 @@ function timeStream(commandLine: CommandLine): Promise<number> {
 }
 
 async function timeMender(): Promise<number> {
-  return Number((await execa(process.execPath, [join(import.meta.dirname, "time-mender.ts")])).stdout);
+  return Number((await execa(process.execPath, [MENDER_TIMER])).stdout);
 }
 
 export async function repairCost(): Promise<Target[]> {

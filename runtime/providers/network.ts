@@ -21,7 +21,7 @@ export function createFetch(resolveProxy: ProxyResolver): Fetch {
 
   async function exchange(url: URL, init: RequestInit | undefined): Promise<Response> {
     if (isLocal(url) && url.protocol === "http:") return directFetch(url, init);
-    const { Agent, EnvHttpProxyAgent, ProxyAgent, fetch } = await import("undici");
+    const { Agent, EnvHttpProxyAgent, ProxyAgent, fetch } = (await import("undici")).default;
     const route = isLocal(url) ? "direct" : await resolveProxy(url.href);
     const create = (): Dispatcher => {
       const agent = route === "direct" ? new Agent() : route ? new ProxyAgent(route) : new EnvHttpProxyAgent();

@@ -40,8 +40,7 @@ const test = base.extend({
     const proxy = await startCloudProxy("openrouter.ai", playOpenRouter(challenges));
     const local = await serve({ flavour: "llamacpp", script: [{ text: "From this computer." }] });
     const app = await launch({
-      // The launcher's one argument. The folder is chosen in the window instead.
-      workspace: `--proxy-server=${proxy.url}`,
+      switches: [`--proxy-server=${proxy.url}`],
       env: {
         KOCHAB_DISCOVERY: local.url,
         NODE_EXTRA_CA_CERTS: proxy.authorityFile,

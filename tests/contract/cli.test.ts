@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { PI_DIST } from "../../scripts/slim-pi.ts";
@@ -167,4 +168,21 @@ it("loses no turn when two commands continue one session at once", async () => {
   await run(["--continue", "Last"]);
   const sent = server.requests.at(-1).messages.filter(({ role }) => role === "user");
   expect(sent.map(({ text }) => text).sort()).toEqual([...answered, "Last"].sort());
+});
+
+it("finds its lazily loaded libraries in the bundle", async () => {
+  const gbk = iconv.encode("// 计算订单的总价，并且扣除折扣\r\nlet total = 1;\r\n", "gbk");
+  const calls = [
+    { name: "grep", args: { pattern: "总价", glob: "*.js" } },
+    { name: "edit", args: { path: "a.js", oldText: "total = 1", newText: "total = 2" } },
+    { name: "read", args: { path: "b.js" } },
+  ];
+  const { run, server, scratch } = await cli({ files: { "a.js": gbk }, script: [{ calls }, { text: "Done." }] });
+  await run(["Fix it"]);
+  expect(server.requests[1].messages.slice(-3).map(({ text }) => text)).toEqual([
+    "a.js:1:// 计算订单的总价，并且扣除折扣",
+    "Changed a.js.",
+    expect.stringContaining("Did you mean a.js?"),
+  ]);
+  expect(iconv.decode(readFileSync(join(scratch.workspace, "a.js")), "gbk")).toContain("折扣\r\nlet total = 2;\r\n");
 });

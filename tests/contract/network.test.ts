@@ -64,6 +64,12 @@ describe("proxies", () => {
     expect(proxy.asked).toEqual(new Set());
   });
 
+  test("the built command line reaches a hosted server through HTTP_PROXY", async () => {
+    const { server, scratch } = await serverAndProject({ script: [DONE] });
+    const env = { HTTP_PROXY: (await startProxy(server)).url };
+    expect((await runCli(scratch, ["run", "--url", CLOUD, "Fix it"], { env })).stdout).toBe("Done.");
+  });
+
   test.each(PROTOCOLS)("a hosted %s server is reached through HTTP_PROXY", async (protocol) => {
     const { server, window } = await windowRig({ ...SETUPS[protocol], script: [DONE] });
     const proxy = await startProxy(server);

@@ -9,6 +9,8 @@ export interface LaunchOptions {
   /** Give an earlier launch's to reopen the app as it was left. Pi's folder and the home folder are inside it. */
   dataDir?: string;
   workspace?: string;
+  /** Switches for Electron itself. */
+  switches?: string[];
   /** Adds to the environment. `KOCHAB_DISCOVERY` is empty unless it is given here, so no usual port is probed. */
   env?: Record<string, string>;
   /** A packaged app. By default, Electron on this checkout's build. */
@@ -54,7 +56,7 @@ export function scratchFolder(name: string): string {
 }
 
 export async function launchApp(options: LaunchOptions = {}): Promise<App> {
-  const { dataDir = scratchFolder("data"), workspace, env, executable } = options;
+  const { dataDir = scratchFolder("data"), workspace, switches = [], env, executable } = options;
   const home = join(dataDir, "home");
   mkdirSync(home, { recursive: true });
   const inherited = Object.entries(process.env).flatMap(([name, value]) =>
@@ -67,6 +69,7 @@ export async function launchApp(options: LaunchOptions = {}): Promise<App> {
       ...(executable ? [] : [repoRoot]),
       // Chromium refuses to start its sandbox as root.
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+      ...switches,
       ...(workspace ? [workspace] : []),
     ],
     env: {

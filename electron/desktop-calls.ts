@@ -1,10 +1,27 @@
 import { writeFile } from "node:fs/promises";
-import { clipboard, dialog, ipcMain, shell } from "electron";
+import { type BrowserWindow, clipboard, dialog, ipcMain, Notification, shell } from "electron";
 import { validated } from "../runtime/protocol/calls.ts";
 import { DESKTOP_CHANNEL } from "../runtime/protocol/channels.ts";
 import { DESKTOP_CALLS, type Desktop, type DesktopCall } from "../runtime/protocol/desktop.ts";
 import { isOurPage } from "./page.ts";
 import type { OpenWindow, Windows } from "./windows.ts";
+
+function callBack(window: BrowserWindow, message: { title: string; body: string }): void {
+  if (window.isFocused()) return;
+  const notification = new Notification(message);
+  notification.on("click", () => {
+    if (window.isDestroyed()) return;
+    if (window.isMinimized()) window.restore();
+    window.show();
+  });
+  // This listener also keeps the notification from being collected, which would lose its click.
+  window.once("focus", () => {
+    window.flashFrame(false);
+    notification.close();
+  });
+  window.flashFrame(true);
+  notification.show();
+}
 
 function desktopFor({ window, worker }: OpenWindow, windows: Windows): Desktop {
   return {
@@ -21,6 +38,7 @@ function desktopFor({ window, worker }: OpenWindow, windows: Windows): Desktop {
     newWindow: async () => windows.open({ ...worker.memory, sessionFile: null }),
     openExternal: (url) => shell.openExternal(url),
     copyText: async (text) => clipboard.writeText(text),
+    notify: async (message) => callBack(window, message),
     async saveTextFile({ name, text }) {
       const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath: name });
       if (!canceled) await writeFile(filePath, text);

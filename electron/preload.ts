@@ -2,7 +2,7 @@ import { contextBridge, ipcRenderer } from "electron";
 import { DESKTOP_CHANNEL, PORT_MESSAGE, WORKER_FAILED_MESSAGE } from "../runtime/protocol/channels.ts";
 
 // Main checks the name, the input and the sender of every call.
-const CALLS = ["connect", "pickFolder", "newWindow", "openExternal", "copyText", "saveTextFile"] as const;
+const CALLS = ["connect", "pickFolder", "newWindow", "openExternal", "copyText", "notify", "saveTextFile"] as const;
 
 contextBridge.exposeInMainWorld(
   "desktop",

@@ -27,7 +27,7 @@ export class Windows {
       minWidth: 800,
       minHeight: 600,
       // The page's own background, so that nothing flashes while it loads.
-      backgroundColor: nativeTheme.shouldUseDarkColors ? "#141416" : "#ffffff",
+      backgroundColor: nativeTheme.shouldUseDarkColors ? "#0d0d0f" : "#f4f4f5",
       webPreferences: {
         preload: join(import.meta.dirname, "preload.cjs"),
         sandbox: true,

@@ -11,6 +11,8 @@ export const DESKTOP_CALLS = {
   newWindow: { input: none, output: none },
   openExternal: { input: z.url({ protocol: /^(https?|mailto)$/ }), output: none },
   copyText: { input: z.string(), output: none },
+  /** Calls the user back with a system notification. Does nothing while the window has the focus. */
+  notify: { input: z.object({ title: z.string().max(1000), body: z.string().max(1000) }), output: none },
   /** Asks where to save. False when the user cancels. */
   saveTextFile: { input: z.object({ name: z.string().regex(/^[\w.-]+$/), text: z.string() }), output: z.boolean() },
 } as const;

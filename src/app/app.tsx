@@ -1,10 +1,14 @@
 import type { ReactNode } from "react";
 import { ApprovalCard } from "../features/approval/approval-card.tsx";
+import { useChanges } from "../features/changes/store.ts";
 import { Composer } from "../features/composer/composer.tsx";
 import { useOutgoingPrompt } from "../features/composer/store.ts";
 import { useDashboard } from "../features/dashboard/store.ts";
 import { useServerDiscovery } from "../features/models/store.ts";
+import { TrustBanner } from "../features/permissions/trust.tsx";
 import { ProblemBanner } from "../features/problems/problem-banner.tsx";
+import { UndoNotice } from "../features/rewind/rewind-controls.tsx";
+import { useRestore } from "../features/rewind/store.ts";
 import { useSettings } from "../features/settings/store.ts";
 import { Sidebar } from "../features/sidebar/sidebar.tsx";
 import { StatusRow } from "../features/status/status-row.tsx";
@@ -14,12 +18,16 @@ import { onDemand } from "../ui/on-demand.tsx";
 import { Header } from "./header.tsx";
 import { useWindow } from "./window-store.ts";
 
+const ChangesPanel = onDemand(async () => (await import("../features/changes/changes-panel.tsx")).ChangesPanel);
+const RestoreDialog = onDemand(async () => (await import("../features/rewind/restore-dialog.tsx")).RestoreDialog);
 const Dashboard = onDemand(async () => (await import("../features/dashboard/dashboard.tsx")).Dashboard);
 const SettingsDialog = onDemand(async () => (await import("../features/settings/settings-dialog.tsx")).SettingsDialog);
 
 export function App(): ReactNode {
   const dashboardOpen = useDashboard((store) => store.open);
   const settingsOpen = useSettings((store) => store.page !== null);
+  const changesOpen = useChanges((store) => store.open);
+  const question = useRestore((store) => store.question);
   useServerDiscovery();
 
   return (
@@ -28,17 +36,23 @@ export function App(): ReactNode {
       <div className="flex min-w-0 flex-1 flex-col pt-2 pr-2">
         <main className="panel flex flex-1 flex-col">
           <Header />
-          <Conversation />
-          <div className="column flex shrink-0 flex-col gap-2 pb-2">
-            <ProblemBanner />
-            <ApprovalCard />
-            <Composer />
+          <div className="grid flex-1 grid-cols-[minmax(0,1fr)_auto] grid-rows-[1fr_auto]">
+            <Conversation />
+            <div className="column row-start-2 flex flex-col gap-2 pb-2">
+              <TrustBanner />
+              <ProblemBanner />
+              <UndoNotice />
+              <ApprovalCard />
+              <Composer />
+            </div>
+            {changesOpen && <ChangesPanel />}
           </div>
         </main>
         {dashboardOpen && <Dashboard />}
         <StatusRow />
       </div>
       {settingsOpen && <SettingsDialog />}
+      {question && <RestoreDialog question={question} />}
     </div>
   );
 }
@@ -48,7 +62,7 @@ function Conversation(): ReactNode {
   const hasItems = useWindow((store) => store.items.length > 0);
   const outgoing = useOutgoingPrompt();
   return (
-    <div className="relative min-h-3 flex-1">
+    <div className="relative col-start-1 row-start-1 min-h-3">
       {hasItems || outgoing !== null ? <Transcript key={sessionFile} outgoing={outgoing} /> : <Welcome />}
     </div>
   );

@@ -7,6 +7,7 @@ const TONES = {
   neutral: "bg-active text-muted",
   accent: "bg-accent/12 text-accent",
   warning: "bg-warning/12 text-warning",
+  danger: "bg-danger/10 text-danger",
 };
 
 interface BadgeProps {

@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo } from "react";
 import { useTranslation } from "react-i18next";
-import { Button } from "./button.tsx";
 import { type DiffLine, diffLines } from "./diff-lines.ts";
+import { ShowMore } from "./show-more.tsx";
 
 /** A whole new file can be very long, and each line costs layout. */
 const FIRST_LINES = 400;
@@ -16,24 +16,19 @@ const STYLES: Record<DiffLine["kind"], { row: string; sign: string; signColor?: 
 };
 
 export function Diff({ diff }: { diff: string }): ReactNode {
-  const { t } = useTranslation();
   const lines = useMemo(() => diffLines(diff), [diff]);
-  const [limit, setLimit] = useState(FIRST_LINES);
   return (
     <div className="py-1.5 font-mono text-xs">
-      {lines.slice(0, limit).map(({ kind, text, number }, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: lines have no identity but their place
-        <div key={index} className={clsx("flex pr-3", STYLES[kind].row)}>
-          <span className="w-10 shrink-0 text-right text-faint">{number}</span>
-          <span className={clsx("w-6 shrink-0 text-center", STYLES[kind].signColor)}>{STYLES[kind].sign}</span>
-          <span className="verbatim min-w-0">{text}</span>
-        </div>
-      ))}
-      {lines.length > limit && (
-        <Button size="small" className="m-2 font-sans" onClick={() => setLimit(Infinity)}>
-          {t("action.showMore", { count: lines.length - limit })}
-        </Button>
-      )}
+      <ShowMore first={FIRST_LINES}>
+        {lines.map(({ kind, text, number }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: lines have no identity but their place
+          <div key={index} className={clsx("flex pr-3", STYLES[kind].row)}>
+            <span className="w-10 shrink-0 text-right text-faint">{number}</span>
+            <span className={clsx("w-6 shrink-0 text-center", STYLES[kind].signColor)}>{STYLES[kind].sign}</span>
+            <span className="verbatim min-w-0">{text}</span>
+          </div>
+        ))}
+      </ShowMore>
     </div>
   );
 }

@@ -6,7 +6,8 @@ import { type ComponentProps, type ReactNode, useId } from "react";
 const LABEL = "font-medium text-muted text-xs";
 const HINT = "text-faint text-xs";
 
-interface TextFieldProps extends Pick<ComponentProps<"input">, "type" | "placeholder" | "inputMode" | "autoFocus"> {
+interface TextFieldProps
+  extends Pick<ComponentProps<"input">, "type" | "placeholder" | "inputMode" | "autoFocus" | "maxLength"> {
   label: string;
   hint?: string | undefined;
   error?: string | undefined;

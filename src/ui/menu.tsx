@@ -11,21 +11,25 @@ interface MenuButtonProps {
   value: string;
   /** The one button in a row that gives way when room runs short. */
   shrinks?: boolean;
+  caution?: boolean;
 }
 
-export function MenuButton({ icon: Icon, label, value, shrinks = false }: MenuButtonProps): ReactNode {
+export function MenuButton({ icon: Icon, label, value, shrinks = false, caution = false }: MenuButtonProps): ReactNode {
   const { t } = useTranslation();
   return (
     <Menu.Trigger
       aria-label={t("composer.menuLabel", { menu: label, value })}
       className={clsx(
-        "flex h-7 items-center gap-1.5 rounded-md px-2 text-muted text-xs hover:bg-hover hover:text-ink data-popup-open:bg-active data-popup-open:text-ink",
+        "flex h-7 items-center gap-1.5 rounded-md px-2 text-xs",
+        caution
+          ? "bg-warning/12 font-medium text-warning hover:bg-warning/18"
+          : "text-muted hover:bg-hover hover:text-ink data-popup-open:bg-active data-popup-open:text-ink",
         shrinks ? "min-w-0" : "shrink-0",
       )}
     >
       <Icon />
       <span className="truncate">{value}</span>
-      <ChevronDown className="-ml-0.5 size-3 text-faint" />
+      <ChevronDown className={clsx("-ml-0.5 size-3", !caution && "text-faint")} />
     </Menu.Trigger>
   );
 }

@@ -65,6 +65,8 @@ export const prompts = (page: Page): Locator => page.getByRole("article", { name
 export const approval = (page: Page): Locator => region(page, "Approval needed");
 export const ring = (page: Page): Locator => button(page, /^Context and usage dashboard/);
 
+export const changesPanel = (page: Page): Locator => page.getByRole("complementary", { name: "Changes" });
+
 export async function send(page: Page, text: string): Promise<void> {
   await expect(button(page, "Send")).toBeVisible();
   await composer(page).fill(text);
@@ -96,7 +98,7 @@ export async function openDashboard(page: Page, tab: string): Promise<Locator> {
 
 export async function openSettings(page: Page): Promise<Locator> {
   await button(page, "Settings").click();
-  return page.getByRole("dialog", { name: "Models & Access" });
+  return page.getByRole("dialog", { name: "Settings" });
 }
 
 /** The value beside a label in one of the dashboard's groups. */

@@ -60,12 +60,12 @@ test("an approval spells out what could disguise a command, and nothing else", (
   expect(revealInvisible("echo 你好\r\n\tcat 🙂")).toBe("echo 你好\r\n\tcat 🙂");
 });
 
-test("each line of a diff is the line of that number in its file", () => {
+test("each line of a diff is the line of that number in its file", async () => {
   const file = fc.array(fc.constantFrom("a", "b", "c", "", "-- x", "++ y", "@@ -1 +1 @@"), {
     maxLength: 30,
     size: "max",
   });
-  fc.assert(
+  await fc.assert(
     fc.property(file, file, (before, after) => {
       const [oldText, newText] = [before, after].map((lines) => lines.map((line) => `${line}\n`).join(""));
       const lines = diffLines(createTwoFilesPatch("f", "f", oldText, newText, undefined, undefined, { context: 1 }));

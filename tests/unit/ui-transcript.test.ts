@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { applyEvent, useWindow } from "../../src/app/window-store.ts";
+import { changesSince } from "../../src/features/rewind/changes-since.ts";
 import { buildRows } from "../../src/features/transcript/rows.ts";
 
 const user = (id) => ({ kind: "user", id, text: id });
@@ -8,7 +9,7 @@ const thinking = (id) => ({ kind: "thinking", id, text: "", fate: "kept", repair
 const text = (id, role) => ({ kind: "text", id, text: "", role, repairs: [] });
 const tool = (id) => ({ kind: "tool", id });
 const ids = (items, view) =>
-  buildRows(items, { silent: false, running: false, revealed: {}, ...view }).map(({ id, count }) =>
+  buildRows(items, { silent: false, running: false, revealed: {}, changes: [], ...view }).map(({ id, count }) =>
     id.startsWith("steps") ? `${id}=${count}` : id,
   );
 
@@ -35,6 +36,13 @@ describe("rows", () => {
     expect(ids(items, { running: true })).toEqual(["u", "t"]);
   });
 
+  test("a turn that changed files ends with a line that says so, once it is over", () => {
+    const changes = ["u1", "u2"].map((turnId) => ({ turnId, files: [{}] }));
+    const items = [user("u1"), text("a", "answer"), user("u2"), tool("t")];
+    expect(ids(items, { changes, running: true })).toEqual(["u1", "a", "changes:u1", "u2", "t"]);
+    expect(ids(items, { changes }).slice(-2)).toEqual(["changes:u2", "unfinished"]);
+  });
+
   test.each([
     ["a prompt", [], true],
     ["a tool call", [tool("t")], true],
@@ -48,12 +56,28 @@ describe("rows", () => {
   });
 });
 
+test("a rewind lists the net change of each file from its turn on", () => {
+  const file = (path, kind, status = "open") => ({ path, kind, status });
+  const changes = [
+    { turnId: "u1", partial: true, files: [file("early", "added")] },
+    { turnId: "u3", files: [file("new", "added"), file("passing", "added"), file("old", "changed", "kept")] },
+    { turnId: "u4", files: [file("new", "changed"), file("passing", "deleted"), file("back", "added", "reverted")] },
+  ];
+  expect(changesSince("u2", ["u1", "u2", "u3", "u4"].map(user), changes)).toEqual({
+    files: [
+      { path: "new", kind: "added" },
+      { path: "old", kind: "changed" },
+    ],
+    partial: false,
+  });
+});
+
 describe("events", () => {
   const apply = (...events) => events.reduce(applyEvent, useWindow.getInitialState());
 
-  test("deltas build the last item, and leave the others as the same objects", () => {
+  test("deltas build the last item, and leave the others as the same objects", async () => {
     const first = user("u");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.string()), (chunks) => {
         const deltas = chunks.map((text) => ({ type: "delta", text }));
         const { items } = apply({ type: "items", from: 0, items: [first, thinking("t")] }, ...deltas);

@@ -1,9 +1,10 @@
 import { ShieldQuestionMark } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type MouseEvent, type ReactNode, useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { ApprovalAnswer, type ApprovalRequest } from "../../../runtime/protocol/approvals.ts";
 import { useWindow } from "../../app/window-store.ts";
 import { call } from "../../app/worker.ts";
+import { folderName } from "../../i18n/format.ts";
 import { Button } from "../../ui/button.tsx";
 import { Diff, DiffStat } from "../../ui/diff.tsx";
 import { focusComposer } from "../composer/store.ts";
@@ -19,10 +20,22 @@ function Question({ request }: { request: ApprovalRequest }): ReactNode {
   const { t } = useTranslation();
   const [reason, setReason] = useState("");
   const { id, tool, subject, diff } = request;
+  const question = t(`approval.reason.${request.reason}`, { tool });
+
+  // Without the command, which may hold a secret: notifications show on a locked screen.
+  useEffect(() => {
+    const project = folderName(useWindow.getState().workspace ?? "");
+    void window.desktop.notify({ title: t("approval.notification", { project }), body: question });
+  }, [t, question]);
 
   function answer(decision: Omit<ApprovalAnswer, "id">): void {
     focusComposer();
     void call("answerApproval", { id, ...decision });
+  }
+
+  function allow(decision: "allow" | "always", { detail: clicks }: MouseEvent): void {
+    // The second click of a double click would land on the next request, unread.
+    if (clicks < 2) answer({ decision });
   }
 
   return (
@@ -32,9 +45,12 @@ function Question({ request }: { request: ApprovalRequest }): ReactNode {
     >
       <h2 className="flex items-center gap-2 font-medium">
         <ShieldQuestionMark className="size-4 text-warning" />
-        <span className="flex-1">{t(`approval.reason.${request.reason}`, { tool })}</span>
+        <span className="flex-1">{question}</span>
         {diff && <DiffStat diff={diff} />}
       </h2>
+      {(request.reason === "rule" || request.reason === "unsaved") && (
+        <p className="pl-6 text-muted text-xs">{t(`approval.why.${request.reason}`)}</p>
+      )}
       <section
         aria-label={t("approval.subject")}
         className="my-2.5 max-h-[26vh] divide-y divide-line overflow-y-auto rounded-lg border border-line bg-inset"
@@ -43,7 +59,7 @@ function Question({ request }: { request: ApprovalRequest }): ReactNode {
         {diff && <Diff diff={revealInvisible(diff)} />}
       </section>
       <form
-        className="flex gap-2"
+        className="flex flex-wrap justify-end gap-2"
         onSubmit={(event) => {
           event.preventDefault();
           answer({ decision: "deny", reason: reason.trim() || undefined });
@@ -53,18 +69,19 @@ function Question({ request }: { request: ApprovalRequest }): ReactNode {
           aria-label={t("approval.denyReason")}
           placeholder={t("approval.denyReason")}
           maxLength={ApprovalAnswer.shape.reason.unwrap().maxLength ?? undefined}
-          className="control"
+          className="control grow basis-56"
           value={reason}
           onChange={({ target }) => setReason(target.value)}
         />
-        <Button type="submit">{t("approval.deny")}</Button>
-        <Button
-          variant="primary"
-          // The second click of a double click would land on the next request, unread.
-          onClick={({ detail: clicks }) => clicks < 2 && answer({ decision: "allow" })}
-        >
-          {t("approval.allow")}
-        </Button>
+        <div className="flex gap-2">
+          <Button type="submit">{t("approval.deny")}</Button>
+          {request.reason === "command" && (
+            <Button onClick={(event) => allow("always", event)}>{t("approval.always")}</Button>
+          )}
+          <Button variant="primary" onClick={(event) => allow("allow", event)}>
+            {t("approval.allow")}
+          </Button>
+        </div>
       </form>
     </section>
   );

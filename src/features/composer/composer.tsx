@@ -5,8 +5,8 @@ import { useWindow } from "../../app/window-store.ts";
 import { call } from "../../app/worker.ts";
 import { Tooltip } from "../../ui/tooltip.tsx";
 import { ModelMenu } from "../models/model-menu.tsx";
-import { KindMenu, LevelSuggestion, ModeMenu, ReasoningMenu } from "./session-menus.tsx";
-import { COMPACT_COMMAND, composerInput, focusComposer, submitDraft, useComposer } from "./store.ts";
+import { ApprovalMenu, KindMenu, LevelSuggestion, ModeMenu, ReasoningMenu } from "./session-menus.tsx";
+import { COMPACT_COMMAND, composerInput, focusComposer, submitDraft, useComposer, useRunning } from "./store.ts";
 
 export function Composer(): ReactNode {
   return (
@@ -17,6 +17,8 @@ export function Composer(): ReactNode {
         <ModelMenu />
         <ReasoningMenu />
         <ModeMenu />
+        <span className="-mr-0.5 flex-1" />
+        <ApprovalMenu />
       </div>
       <LevelSuggestion />
     </div>
@@ -43,8 +45,7 @@ function stopOnEscape(event: globalThis.KeyboardEvent): void {
 function PromptBox(): ReactNode {
   const { t } = useTranslation();
   const draft = useComposer((store) => store.draft);
-  const sending = useComposer((store) => store.sent !== null);
-  const running = useWindow((store) => store.run !== null) || sending;
+  const running = useRunning();
   const chat = useWindow((store) => store.settings.chat);
   const action = running ? "stop" : "send";
 

@@ -1,9 +1,10 @@
 import { Menu } from "@base-ui/react/menu";
-import { Bot, Brain, Layers, MessageCircle } from "lucide-react";
+import { Bot, Brain, Layers, MessageCircle, Shield, ShieldAlert, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { ReasoningLevel } from "../../../runtime/protocol/models.ts";
 import { MODES, ModeId } from "../../../runtime/protocol/modes.ts";
+import { ApprovalMode } from "../../../runtime/protocol/settings.ts";
 import { useWindow, type WindowStore } from "../../app/window-store.ts";
 import { call } from "../../app/worker.ts";
 import { Badge } from "../../ui/badge.tsx";
@@ -79,6 +80,38 @@ export function ModeMenu(): ReactNode {
           <Menu.GroupLabel className={MENU_LABEL}>{t("mode.label")}</Menu.GroupLabel>
           {ModeId.options.map((option) => (
             <MenuChoice key={option} value={option} label={t(`mode.${option}.name`)} hint={t(`mode.${option}.hint`)} />
+          ))}
+        </Menu.RadioGroup>
+      </MenuPopup>
+    </Menu.Root>
+  );
+}
+
+const APPROVAL_ICONS = { ask: ShieldCheck, balanced: Shield, full: ShieldAlert };
+
+export function ApprovalMenu(): ReactNode {
+  const { t } = useTranslation();
+  const approval = useWindow((store) => store.settings.approval);
+  return (
+    <Menu.Root>
+      <MenuButton
+        icon={APPROVAL_ICONS[approval]}
+        label={t("approvalMode.label")}
+        value={t(`approvalMode.${approval}.name`)}
+        caution={approval === "full"}
+      />
+      <MenuPopup className="w-max overflow-y-auto">
+        <Menu.RadioGroup value={approval} onValueChange={(approval: ApprovalMode) => call("configure", { approval })}>
+          <Menu.GroupLabel className={MENU_LABEL}>{t("approvalMode.label")}</Menu.GroupLabel>
+          {ApprovalMode.options.map((option) => (
+            <MenuChoice
+              key={option}
+              value={option}
+              label={t(`approvalMode.${option}.name`)}
+              hint={t(`approvalMode.${option}.hint`)}
+            >
+              {option === "full" && <ShieldAlert className="text-warning" />}
+            </MenuChoice>
           ))}
         </Menu.RadioGroup>
       </MenuPopup>

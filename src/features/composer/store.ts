@@ -19,6 +19,12 @@ export function focusComposer(): void {
   composerInput.current?.focus();
 }
 
+/** True from the moment that a prompt is sent, before the worker reports its run. */
+export function useRunning(): boolean {
+  const sending = useComposer((store) => store.sent !== null);
+  return useWindow((store) => store.run !== null) || sending;
+}
+
 function countPrompts({ items }: WindowStore): number {
   return items.filter(({ kind }) => kind === "user").length;
 }

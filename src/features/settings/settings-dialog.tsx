@@ -1,12 +1,14 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { clsx } from "clsx";
-import { Plus, RefreshCw, X } from "lucide-react";
+import { Plus, RefreshCw, Shield, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { ServerStatus } from "../../../runtime/protocol/models.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
+import { Modal } from "../../ui/modal.tsx";
 import { NavItem } from "../../ui/nav-item.tsx";
 import { refreshServers, useModels } from "../models/store.ts";
+import { PermissionsPage } from "../permissions/permissions-page.tsx";
 import { Presets } from "./presets.tsx";
 import { ServerPage } from "./server-page.tsx";
 import { type SettingsPage, showPage, useSettings } from "./store.ts";
@@ -19,43 +21,54 @@ export function SettingsDialog(): ReactNode {
   const shownUrl = page?.kind === "server" ? page.url : null;
 
   return (
-    // A stray click outside would throw away a half-filled form.
-    <Dialog.Root open disablePointerDismissal onOpenChange={() => showPage(null)}>
-      <Dialog.Portal>
-        <Dialog.Backdrop className="fixed inset-0 bg-scrim" />
-        <Dialog.Popup className="fixed inset-6 m-auto flex max-h-160 max-w-220 overflow-clip rounded-xl border border-line bg-surface shadow-popup outline-none motion-safe:animate-rise">
-          <nav aria-label={t("settings.servers")} className="flex w-52 shrink-0 flex-col border-line border-r bg-inset">
-            <Dialog.Title className="flex h-12 shrink-0 items-center px-4 font-semibold">
-              {t("settings.title")}
-            </Dialog.Title>
-            <div className="flex min-h-0 flex-1 flex-col gap-px overflow-y-auto px-2 py-px *:shrink-0">
-              {servers.map((server) => (
-                <ServerItem key={server.endpoint.url} server={server} current={server.endpoint.url === shownUrl} />
-              ))}
-              <NavItem icon={Plus} aria-current={shownUrl === null} onClick={() => showPage({ kind: "presets" })}>
-                {t("settings.add")}
-              </NavItem>
-            </div>
-            <div className="p-2">
-              <Button variant="ghost" size="small" icon={RefreshCw} busy={looking} onClick={refreshServers}>
-                {t("welcome.lookAgain")}
-              </Button>
-            </div>
-          </nav>
-          {page && <Page page={page} servers={servers} />}
-          <IconButton
-            icon={X}
-            label={t("action.close")}
-            className="absolute top-3 right-3"
-            onClick={() => showPage(null)}
-          />
-        </Dialog.Popup>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <Modal className="max-h-160 max-w-220" onClose={() => showPage(null)}>
+      <div className="flex w-52 shrink-0 flex-col border-line border-r bg-inset">
+        <Dialog.Title className="flex h-12 shrink-0 items-center px-4 font-semibold">
+          {t("settings.title")}
+        </Dialog.Title>
+        <div className="px-2">
+          <NavItem
+            icon={Shield}
+            aria-current={page?.kind === "permissions"}
+            onClick={() => showPage({ kind: "permissions" })}
+          >
+            {t("permissions.title")}
+          </NavItem>
+        </div>
+        <nav aria-label={t("settings.servers")} className="flex min-h-0 flex-1 flex-col">
+          <h3 className="px-4 pt-4 pb-1 font-medium text-2xs text-faint">{t("settings.servers")}</h3>
+          <div className="flex min-h-0 flex-1 flex-col gap-px overflow-y-auto px-2 py-px *:shrink-0">
+            {servers.map((server) => (
+              <ServerItem key={server.endpoint.url} server={server} current={server.endpoint.url === shownUrl} />
+            ))}
+            <NavItem
+              icon={Plus}
+              aria-current={page?.kind === "presets" || page?.kind === "new"}
+              onClick={() => showPage({ kind: "presets" })}
+            >
+              {t("settings.add")}
+            </NavItem>
+          </div>
+          <div className="p-2">
+            <Button variant="ghost" size="small" icon={RefreshCw} busy={looking} onClick={refreshServers}>
+              {t("welcome.lookAgain")}
+            </Button>
+          </div>
+        </nav>
+      </div>
+      {page && <Page page={page} servers={servers} />}
+      <IconButton
+        icon={X}
+        label={t("action.close")}
+        className="absolute top-3 right-3"
+        onClick={() => showPage(null)}
+      />
+    </Modal>
   );
 }
 
 function Page({ page, servers }: { page: SettingsPage; servers: ServerStatus[] }): ReactNode {
+  if (page.kind === "permissions") return <PermissionsPage />;
   if (page.kind === "presets") return <Presets />;
   const id = page.kind === "new" ? "new" : (page.from ?? page.url);
   const server = page.kind === "server" ? servers.find(({ endpoint }) => endpoint.url === page.url) : undefined;

@@ -4,6 +4,7 @@ import { useWindow } from "../../app/window-store.ts";
 import { refreshServers, useModels } from "../models/store.ts";
 
 export type SettingsPage =
+  | { kind: "permissions" }
   | { kind: "presets" }
   | { kind: "new"; endpoint: Partial<Endpoint> }
   /** `from` names the page that this one continues, so that saving a server does not reset its form. */

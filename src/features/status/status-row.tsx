@@ -7,12 +7,16 @@ import { useWindow, type WindowStore } from "../../app/window-store.ts";
 import { formatCount, formatPercent, formatSpeed, MISSING, markEstimate } from "../../i18n/format.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Spinner } from "../../ui/button.tsx";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { ProgressBar } from "../../ui/progress-bar.tsx";
 import { toggleDashboard, useDashboard } from "../dashboard/store.ts";
 import { ContextRing } from "./context-ring.tsx";
 
+const Jobs = onDemand(async () => (await import("../jobs/jobs.tsx")).Jobs);
+
 export function StatusRow(): ReactNode {
   const { t } = useTranslation();
+  const hasJobs = useWindow((store) => store.jobs.length > 0);
   return (
     <footer
       aria-label={t("status.label")}
@@ -20,6 +24,7 @@ export function StatusRow(): ReactNode {
       className="flex h-9 shrink-0 items-center gap-4 whitespace-nowrap pr-3 text-muted text-xs tabular-nums"
     >
       <ContextButton />
+      {hasJobs && <Jobs />}
       <span className="flex-1" />
       <Activity />
       <Speed />

@@ -3,27 +3,29 @@ import { useTranslation } from "react-i18next";
 import { CopyButton } from "../../ui/copy-button.tsx";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
+import { RewindButton } from "../rewind/rewind-controls.tsx";
 import { RepairMark } from "./repair-mark.tsx";
 import type { ItemOf } from "./rows.ts";
 import { useDisclosure } from "./store.ts";
 
 const PREVIEW = { chars: 1200, lines: 12 };
 
-export function Prompt({ item: { id, text } }: { item: ItemOf<"user"> }): ReactNode {
+export function Prompt({ item }: { item: ItemOf<"user"> }): ReactNode {
   const { t } = useTranslation();
+  const { id, text } = item;
   const disclosure = useDisclosure(id, false);
   const preview = text.slice(0, PREVIEW.chars).split("\n", PREVIEW.lines).join("\n");
   const isLong = preview.length < text.trimEnd().length;
   return (
-    <article
-      aria-label={t("transcript.you")}
-      className="mt-4 mb-2 ml-auto w-fit max-w-[85%] rounded-xl bg-active px-3.5 py-2"
-    >
-      <p className="verbatim text-base">{isLong && !disclosure.open ? `${preview}…` : text}</p>
-      {isLong && (
-        <Disclosure {...disclosure}>{t(disclosure.open ? "transcript.showLess" : "transcript.showAll")}</Disclosure>
-      )}
-    </article>
+    <div className="group mt-4 mb-2 flex justify-end gap-1.5">
+      <RewindButton prompt={item} />
+      <article aria-label={t("transcript.you")} className="max-w-[85%] rounded-xl bg-active px-3.5 py-2">
+        <p className="verbatim text-base">{isLong && !disclosure.open ? `${preview}…` : text}</p>
+        {isLong && (
+          <Disclosure {...disclosure}>{t(disclosure.open ? "transcript.showLess" : "transcript.showAll")}</Disclosure>
+        )}
+      </article>
+    </div>
   );
 }
 

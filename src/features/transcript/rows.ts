@@ -1,3 +1,4 @@
+import type { TurnChanges } from "../../../runtime/protocol/changes.ts";
 import type { TranscriptItem } from "../../../runtime/protocol/transcript.ts";
 
 /** Stands for what a silent mode hides of one turn. */
@@ -8,7 +9,11 @@ export interface StepsRow {
   count: number;
 }
 
-export type Row = TranscriptItem | StepsRow | { kind: "unfinished"; id: string };
+export type Row =
+  | TranscriptItem
+  | StepsRow
+  | { kind: "changes"; id: string; turnId: string; count: number }
+  | { kind: "unfinished"; id: string };
 
 export type ItemOf<Kind extends TranscriptItem["kind"]> = Extract<TranscriptItem, { kind: Kind }>;
 
@@ -17,6 +22,7 @@ interface View {
   running: boolean;
   /** The steps rows that are open, by id. */
   revealed: Record<string, boolean>;
+  changes: readonly TurnChanges[];
 }
 
 function isStep(item: TranscriptItem): boolean {
@@ -37,12 +43,18 @@ function isUnfinished(items: readonly TranscriptItem[]): boolean {
   return !(last.kind === "text" && last.role === "answer");
 }
 
-export function buildRows(items: readonly TranscriptItem[], { silent, running, revealed }: View): Row[] {
+export function buildRows(items: readonly TranscriptItem[], { silent, running, revealed, changes }: View): Row[] {
   const rows: Row[] = [];
   let turn = "";
   let steps: StepsRow | undefined;
+  const counts = new Map(changes.map(({ turnId, files }) => [turnId, files.length]));
+  const endTurn = (): void => {
+    const count = counts.get(turn);
+    if (count !== undefined) rows.push({ kind: "changes", id: `changes:${turn}`, turnId: turn, count });
+  };
   for (const item of items) {
     if (item.kind === "user") {
+      endTurn();
       turn = item.id;
       steps = undefined;
     }
@@ -56,6 +68,8 @@ export function buildRows(items: readonly TranscriptItem[], { silent, running, r
     }
     rows.push(item);
   }
-  if (!running && isUnfinished(items)) rows.push({ kind: "unfinished", id: "unfinished" });
+  const unfinished = isUnfinished(items);
+  if (!running || !unfinished) endTurn();
+  if (!running && unfinished) rows.push({ kind: "unfinished", id: "unfinished" });
   return rows;
 }

@@ -5,6 +5,7 @@ import { call } from "../../app/worker.ts";
 import { formatCount } from "../../i18n/format.ts";
 import { Button } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
+import { ChangedFilesLine } from "../changes/changes-buttons.tsx";
 import { NextStep } from "../problems/next-step.tsx";
 import { problemText } from "../problems/problem-text.ts";
 import { Digest, Note, Steps, Summary, Thinking } from "./asides.tsx";
@@ -41,6 +42,8 @@ function RowContent({ row, last, live }: RowProps): ReactNode {
       return <ToolCard item={row} />;
     case "steps":
       return <Steps row={row} />;
+    case "changes":
+      return <ChangedFilesLine turnId={row.turnId} count={row.count} />;
     case "digest":
       return <Digest text={row.text} />;
     case "summary":

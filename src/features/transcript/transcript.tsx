@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { Virtualizer } from "virtua";
 import { MODES } from "../../../runtime/protocol/modes.ts";
 import { useWindow } from "../../app/window-store.ts";
-import { useComposer } from "../composer/store.ts";
+import { useComposer, useRunning } from "../composer/store.ts";
 import { buildRows, lastOfTurn } from "./rows.ts";
 import { useToggles } from "./store.ts";
 import { TranscriptRow } from "./transcript-row.tsx";
@@ -18,7 +18,8 @@ export function Transcript({ outgoing }: { outgoing: string | null }): ReactNode
   const items = useWindow((store) => store.items);
   const silent = useWindow((store) => MODES[store.settings.mode].silent);
   const sending = useComposer((store) => store.sent !== null);
-  const running = useWindow((store) => store.run !== null) || sending;
+  const running = useRunning();
+  const changes = useWindow((store) => store.changes);
   const revealed = useToggles();
   const { scroller, following, follow } = useStickToBottom();
 
@@ -26,7 +27,7 @@ export function Transcript({ outgoing }: { outgoing: string | null }): ReactNode
     if (sending) follow();
   }, [sending, follow]);
 
-  const rows = buildRows(items, { silent, running, revealed });
+  const rows = buildRows(items, { silent, running, revealed, changes });
   if (outgoing !== null) rows.push({ kind: "user", id: "outgoing", text: outgoing });
   const last = outgoing === null ? lastOfTurn(items) : undefined;
 

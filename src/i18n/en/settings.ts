@@ -1,7 +1,7 @@
 export const settings = {
   settings: {
-    title: "Models & Access",
-    servers: "Servers",
+    title: "Settings",
+    servers: "Models & Access",
     found: "Found on this computer",
     gone: "Nothing answers at {{url}} now. Start the server, or correct its address.",
     unreachable: "Not available",

@@ -1,0 +1,75 @@
+import { create } from "zustand";
+import type { OnConflict, RestoreOutcome } from "../../../runtime/protocol/changes.ts";
+import { call } from "../../app/worker.ts";
+import { useComposer } from "../composer/store.ts";
+import type { ItemOf } from "../transcript/rows.ts";
+
+export const SCOPES = ["both", "files", "conversation"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export type Question =
+  | { kind: "rewind"; prompt: ItemOf<"user"> }
+  | { kind: "conflicts"; paths: string[]; answer(onConflict: OnConflict): void }
+  | { kind: "failed"; failed: { path: string; reason: string }[] };
+
+interface RestoreStore {
+  /** What the dialog shows, or `null` while it is closed. */
+  question: Question | null;
+  working: boolean;
+  /** The prompt that the last rewind put in the composer. */
+  returnedPrompt: string | null;
+}
+
+export const useRestore = create<RestoreStore>(() => ({ question: null, working: false, returnedPrompt: null }));
+
+export function showQuestion(question: Question | null): void {
+  useRestore.setState({ question });
+}
+
+/** The first attempt only asks, so the user's own edits are never discarded without their word. */
+async function restore(
+  attempt: (onConflict: OnConflict) => Promise<RestoreOutcome | undefined>,
+  onDone?: () => void,
+  onConflict: OnConflict = "ask",
+): Promise<void> {
+  if (useRestore.getState().working) return;
+  useRestore.setState({ working: true });
+  const outcome = await attempt(onConflict);
+  useRestore.setState({ working: false, question: null });
+  if (!outcome) return;
+  if ("conflicts" in outcome) {
+    const answer = (choice: OnConflict): void => void restore(attempt, onDone, choice);
+    return showQuestion({ kind: "conflicts", paths: outcome.conflicts, answer });
+  }
+  if (outcome.failed.length > 0) showQuestion({ kind: "failed", failed: outcome.failed });
+  onDone?.();
+}
+
+export function revertFile(turnId: string, path: string): Promise<void> {
+  return restore(
+    (onConflict) => call("revertChange", { turnId, path, onConflict }),
+    () => useRestore.setState({ returnedPrompt: null }),
+  );
+}
+
+export function rewindTo({ id: turnId, text }: ItemOf<"user">, scope: Scope): Promise<void> {
+  const what = { files: scope !== "conversation", conversation: scope !== "files" };
+  return restore(
+    (onConflict) => call("rewind", { turnId, ...what, onConflict }),
+    () => {
+      const returns = what.conversation && useComposer.getState().draft.trim() === "";
+      useRestore.setState({ returnedPrompt: returns ? text : null });
+      if (returns) useComposer.setState({ draft: text });
+    },
+  );
+}
+
+export function undoRestore(): Promise<void> {
+  return restore(
+    (onConflict) => call("undoRestore", { onConflict }),
+    () => {
+      // The prompt is back in the conversation. Once edited, it is a draft, and stays.
+      if (useComposer.getState().draft === useRestore.getState().returnedPrompt) useComposer.setState({ draft: "" });
+    },
+  );
+}

@@ -12,7 +12,7 @@ const USED_EXPORTS = `
   export { ModelRuntime } from "./core/model-runtime.js";
   export { DefaultResourceLoader } from "./core/resource-loader.js";
   export { createAgentSession } from "./core/sdk.js";
-  export { SessionManager } from "./core/session-manager.js";
+  export { buildSessionProjection, SessionManager } from "./core/session-manager.js";
   export { SettingsManager } from "./core/settings-manager.js";
   export { hasTrustRequiringProjectResources, ProjectTrustStore } from "./core/trust-manager.js";
 `;

@@ -24,7 +24,7 @@ import { toProblem } from "../protocol/problems.ts";
 import type { Trust } from "../protocol/state.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
 import { Draft } from "./draft.ts";
-import { type AgentMessage, toHistory } from "./history.ts";
+import { type AgentMessage, projectFromLastSummary, toHistory } from "./history.ts";
 import { failed } from "./reply.ts";
 import { settingsFor } from "./trust.ts";
 import type { RequestHooks } from "./wire.ts";
@@ -148,6 +148,7 @@ export class PiAgent {
     // Otherwise Pi would install missing packages and fetch catalogues, unasked.
     process.env.PI_OFFLINE = "1";
     const { manager, tools } = options;
+    projectFromLastSummary(manager);
     const settingsManager = settingsFor(manager.getCwd(), options.trust);
     const credentials = new InMemoryCredentialStore();
     const modelRuntime = await ModelRuntime.create({ credentials, modelsPath: null, refreshOnCreate: false });
@@ -195,7 +196,7 @@ export class PiAgent {
     options: RequestHooks & { signal?: AbortSignal },
   ): AssistantMessageEventStream {
     const { signal = new AbortController().signal, onPayload, onResponse, sessionId } = options;
-    const isWatched = this.#session.extensionRunner.hasHandlers("provider_stream_event");
+    const isWatched = this.#isWatched("provider_stream_event");
     const hooks = {
       onPayload,
       onResponse,
@@ -203,7 +204,7 @@ export class PiAgent {
       onProviderStreamEvent: isWatched ? options.onProviderStreamEvent : undefined,
     };
     const events = createAssistantMessageEventStream();
-    const draft = new Draft(model, (event) => events.push(event));
+    const draft = new Draft(model, this.#isWatched("message_update") ? (event) => events.push(event) : undefined);
     this.draft = draft;
     events.push({ type: "start", partial: draft.message });
     void turn
@@ -218,6 +219,11 @@ export class PiAgent {
         else events.push({ type: "done", reason: reason === "pending" ? "stop" : reason, message });
       });
     return events;
+  }
+
+  /** Pi does work for each of these events, which is wasted unless an extension listens. */
+  #isWatched(event: "message_update" | "provider_stream_event" | "context" | "context_with_system"): boolean {
+    return this.#session.extensionRunner.hasHandlers(event);
   }
 
   /** Every tool that could be offered, in their fixed order. */
@@ -261,8 +267,7 @@ export class PiAgent {
 
   /** The history as extensions want it sent; `undefined` when none of them looks at it. */
   async historyToSend(): Promise<History | undefined> {
-    const runner = this.#session.extensionRunner;
-    if (!runner.hasHandlers("context") && !runner.hasHandlers("context_with_system")) return undefined;
+    if (!this.#isWatched("context") && !this.#isWatched("context_with_system")) return undefined;
     const { messages } = this.#session.sessionManager.buildSessionProjection();
     return (await this.#throughExtensions(messages)).flatMap(toHistory);
   }

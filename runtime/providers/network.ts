@@ -12,6 +12,11 @@ export type ProxyResolver = (url: string) => Promise<string | null>;
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 const MAX_REDIRECTS = 5;
 
+/** In the bundle, a CommonJS package has only a default export. */
+async function loadUndici(): Promise<typeof import("undici")> {
+  return (await import("undici")).default as unknown as typeof import("undici");
+}
+
 /**
  * The one way out to the network. Local servers are reached directly, and others through the proxy.
  * A redirect is followed only within its origin, so a key never travels to another.
@@ -21,7 +26,7 @@ export function createFetch(resolveProxy: ProxyResolver): Fetch {
 
   async function exchange(url: URL, init: RequestInit | undefined): Promise<Response> {
     if (isLocal(url) && url.protocol === "http:") return directFetch(url, init);
-    const { Agent, EnvHttpProxyAgent, ProxyAgent, fetch } = (await import("undici")).default;
+    const { Agent, EnvHttpProxyAgent, ProxyAgent, fetch } = await loadUndici();
     const route = isLocal(url) ? "direct" : await resolveProxy(url.href);
     const create = (): Dispatcher => {
       const agent = route === "direct" ? new Agent() : route ? new ProxyAgent(route) : new EnvHttpProxyAgent();

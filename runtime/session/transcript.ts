@@ -2,13 +2,13 @@ import type { AssistantMessage, ThinkingContent, ToolCall, ToolResultMessage } f
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { type Marks, stateOf } from "../context/folding.ts";
 import { callsOf, oneLine, subjectOf, textOf } from "../context/history.ts";
-import { digestOfTurn } from "../context/thinking.ts";
+import { digestOfTurn, thinkingOf } from "../context/thinking.ts";
 import { toHistory } from "../pi/history.ts";
 import type { ThinkingPolicy } from "../protocol/modes.ts";
 import type { ToolItem, TranscriptItem } from "../protocol/transcript.ts";
 import { annotationOf } from "../providers/annotation.ts";
 import { isDenial } from "../tools/approval-gate.ts";
-import { nudgeOf, recordOf } from "./journal.ts";
+import { nudgeOf, recordOf, startsTurnEntry } from "./journal.ts";
 import type { ActiveCall } from "./turn.ts";
 
 interface TranscriptOptions {
@@ -111,28 +111,24 @@ function finishTurn(items: TranscriptItem[], thinking: ThinkingContent[], policy
     : finished;
 }
 
-/** The whole transcript of a branch. It is derived, never kept, so it cannot disagree with the session. */
-export function buildTranscript(
-  branch: readonly SessionEntry[],
-  { marks, thinking: policy, isRunning }: TranscriptOptions,
-): TranscriptItem[] {
-  const turns: TranscriptItem[][] = [];
-  let items: TranscriptItem[] = [];
-  let thinking: ThinkingContent[] = [];
+function turnItems(
+  entries: readonly SessionEntry[],
+  marks: Marks,
+): { items: TranscriptItem[]; thinking: ThinkingContent[] } {
+  const items: TranscriptItem[] = [];
+  const thinking: ThinkingContent[] = [];
   let reply: AssistantMessage | undefined;
 
-  for (const entry of branch) {
+  for (const entry of entries) {
     const notice = noticeOf(entry);
     if (notice) items.push(notice);
     const [message] = entry.type === "message" ? toHistory(entry.message) : [];
     if (message?.role === "user" && !message.origin) {
-      turns.push(finishTurn(items, thinking, policy));
-      items = [{ kind: "user", id: entry.id, text: textOf(message) }];
-      thinking = [];
+      items.push({ kind: "user", id: entry.id, text: textOf(message) });
     } else if (message?.role === "assistant") {
       reply = message;
       items.push(...replyItems(message, "queued"));
-      thinking.push(...message.content.filter((block) => block.type === "thinking"));
+      thinking.push(...thinkingOf(message));
     } else if (message?.role === "toolResult" && reply) {
       const id = callItemId(reply, message.toolCallId);
       const index = items.findLastIndex((item) => item.id === id);
@@ -140,7 +136,35 @@ export function buildTranscript(
       if (item?.kind === "tool") items[index] = withResult(item, message, marks);
     }
   }
-  return [...turns.flat(), ...(isRunning ? items : finishTurn(items, thinking, policy))];
+  return { items, thinking };
+}
+
+/** By a turn's last entry. Unchanged items keep their identity, which spares comparing and sending them again. */
+const finishedTurns = new WeakMap<SessionEntry, { policy: ThinkingPolicy; items: TranscriptItem[] }>();
+
+function isCurrent(item: TranscriptItem, marks: Marks): boolean {
+  return item.kind !== "tool" || !item.result || item.result.state === (marks.get(item.result.key)?.state ?? "whole");
+}
+
+/** The whole transcript of a branch. It is derived, never stored, so it cannot disagree with the session. */
+export function buildTranscript(branch: readonly SessionEntry[], options: TranscriptOptions): TranscriptItem[] {
+  const { marks, thinking: policy, isRunning } = options;
+  const transcript: TranscriptItem[] = [];
+  let start = 0;
+  for (const [index, last] of branch.entries()) {
+    const next = branch[index + 1];
+    if (next && !startsTurnEntry(next)) continue;
+    let turn = finishedTurns.get(last);
+    const isOpen = isRunning && !next;
+    if (isOpen || turn?.policy !== policy || !turn.items.every((item) => isCurrent(item, marks))) {
+      const { items, thinking } = turnItems(branch.slice(start, index + 1), marks);
+      turn = { policy, items: isOpen ? items : finishTurn(items, thinking, policy) };
+      if (!isOpen) finishedTurns.set(last, turn);
+    }
+    transcript.push(...turn.items);
+    start = index + 1;
+  }
+  return transcript;
 }
 
 export function withActiveCall(

@@ -28,7 +28,8 @@ export function eventsBetween(before: Snapshot | undefined, after: Snapshot): Wi
 
   const old = before?.items ?? [];
   let from = 0;
-  while (from < old.length && isDeepStrictEqual(old[from], after.items[from])) from++;
+  while (from < old.length && (old[from] === after.items[from] || isDeepStrictEqual(old[from], after.items[from])))
+    from++;
   if (before && from === old.length && from === after.items.length) return events;
   const isLast = from === old.length - 1 && from === after.items.length - 1;
   const text = isLast ? appendedText(old[from], after.items[from]) : undefined;

@@ -57,7 +57,9 @@ export async function runWindowsNode(args: readonly string[], cwd: string): Prom
   const command = ["-c", 'exec wine "$@" >> "$0" 2>&1', log, join(programs, "node.exe"), ...args];
   const node = execa("sh", command, { cwd, env, stdio: "ignore", reject: false });
   try {
-    await run("tail", ["--lines=+1", "--follow", `--pid=${node.pid}`, log], { stdout: [withoutNoise, "inherit"] });
+    await run("tail", ["--lines=+1", "--follow", `--pid=${node.pid}`, log], {
+      stdio: ["ignore", [withoutNoise, "inherit"], "inherit"],
+    });
     return (await node).exitCode ?? 1;
   } finally {
     // Only this prefix's server, and with it anything that a failed test left running.

@@ -109,5 +109,10 @@ export function planFoldsAfterTurn(
   }
   // Taking the thinking out makes the server read this turn again. Bulky results would cost as much as fetching them.
   const isReadAgain = rewritesThinking && turn.some((message) => thinkingOf(message).length > 0);
-  return isReadAgain && savingOf(own) > 2 * budget.worthwhile ? own : [];
+  // But what the model has fetched again after a fold, it will want a third time.
+  const folded = new Set(
+    toolSteps(history).flatMap(({ result }) => (stateOf(result, marks).state === "folded" ? [textOf(result)] : [])),
+  );
+  const firstTime = own.filter(({ result }) => !folded.has(textOf(result)));
+  return isReadAgain && savingOf(firstTime) > 2 * budget.worthwhile ? firstTime : [];
 }

@@ -296,3 +296,16 @@ it("keeps the first real request through summaries, though a greeting came befor
   expect(kinds(window, "summary").length).toBeGreaterThan(1);
   expect(textIn(server.requests.at(-1))).toContain("Never touch db/.");
 });
+
+it("folds a bulky read as Ghost ends a turn, but not once the model has come back for it", async () => {
+  const turn = [{ thinking: "Look.", ...read("a.ts") }, { text: "Seen." }];
+  const files = { "a.ts": source("a", 500) };
+  const { server, window } = await windowRig({
+    files,
+    settings: { mode: "ghost" },
+    script: [...turn, ...turn, ...turn],
+  });
+  for (const text of ["One", "Two", "Three"]) await window.send({ text });
+  expect(kinds(window, "tool").map(({ result }) => result.state)).toEqual(["folded", "whole", "whole"]);
+  expect(server.requests.at(-1).messages.at(-1).text).toBe("[Unchanged since you read it above.]");
+});

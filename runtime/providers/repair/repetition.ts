@@ -42,6 +42,8 @@ export class RepetitionWatch {
 
 /** The shortest unit that `text` repeats, by the Knuth–Morris–Pratt prefix function. */
 function repeatedUnit(text: string, maxLength: number): string | undefined {
+  // Ordinary text fails this at native speed: its opening does not come again within one unit.
+  if (!text.slice(1, 2 * maxLength).includes(text.slice(0, maxLength))) return undefined;
   const borders = new Uint16Array(text.length);
   let border = 0;
   for (let at = 1; at < text.length; at++) {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { canEncode, detectEncoding, LEGACY_ENCODINGS, loadEncoding } from "../files/encoding.ts";
+import { canEncode, detectEncoding, type Encoding, LEGACY_ENCODINGS, loadEncoding } from "../files/encoding.ts";
 import { MAX_LOADED_BYTES, readStart } from "../files/file-start.ts";
 import { isCrOnly, toLf } from "../files/line-ends.ts";
 import { listFiles, ripgrep } from "./ripgrep.ts";
@@ -37,9 +37,20 @@ function queryFlags({ pattern, isLiteral, ignoreCase }: Query): string[] {
   ];
 }
 
+/** The alternatives of a pattern that is only words, each of which has one spelling in any encoding. */
+function plainWords({ pattern, isLiteral, ignoreCase }: Query): string[] | undefined {
+  const hasOtherCases = ignoreCase && /(?!\p{ASCII})\p{Cased}/u.test(pattern);
+  return isLiteral || hasOtherCases || /[\\^$.*+?()[\]{}]/.test(pattern) ? undefined : pattern.split("|");
+}
+
+function bytewiseFlag(word: string, encoding: Encoding): string[] {
+  const bytes = encoding.encode(word).toString("hex").replace(/../g, "\\x$&");
+  return canEncode(encoding, word) ? [`--regexp=(?-u:${bytes})`] : [];
+}
+
 /**
  * The sorted files that may match, found by ripgrep on all cores. It reads UTF-8, and UTF-16 with a byte-order mark,
- * so a pattern that is not ASCII takes a further pass for each other encoding that can hold it.
+ * so words that are not ASCII are also sought as other encodings spell them, and such a regex takes a pass for each.
  */
 export async function candidateFiles(folder: string, query: Query, signal: AbortSignal): Promise<string[]> {
   const { pattern, isLiteral } = query;
@@ -51,11 +62,15 @@ export async function candidateFiles(folder: string, query: Query, signal: Abort
     // `.` matches only valid UTF-8, so `a.*b` needs a bytewise twin to get across a GBK comment.
     return !isLiteral && /\.|\[\^|\\[SWD]/.test(pattern) ? pass(`--regexp=(?-u:${pattern})`) : pass();
   }
+  // GB18030 spells all of GBK alike, and more.
+  const encodings = await Promise.all(LEGACY_ENCODINGS.map((name) => loadEncoding(name === "gbk" ? "gb18030" : name)));
+  const words = plainWords(query);
+  if (words) return pass(...encodings.flatMap((encoding) => words.flatMap((word) => bytewiseFlag(word, encoding))));
+
   const files = await pass();
-  for (const name of LEGACY_ENCODINGS) {
-    const encoding = await loadEncoding(name);
+  for (const encoding of encodings) {
     const isPossible = beyondAscii.length === 0 || beyondAscii.some((character) => canEncode(encoding, character));
-    for (const file of isPossible ? await pass(`--encoding=${name}`) : []) files.push(file);
+    for (const file of isPossible ? await pass(`--encoding=${encoding.name}`) : []) files.push(file);
   }
   return [...new Set(files)].sort();
 }

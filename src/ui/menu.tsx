@@ -54,18 +54,19 @@ interface MenuChoiceProps {
   value: unknown;
   label: string;
   hint?: string;
+  caution?: boolean;
   /** Stands at the end of the row. */
   children?: ReactNode;
 }
 
-export function MenuChoice({ value, label, hint, children }: MenuChoiceProps): ReactNode {
+export function MenuChoice({ value, label, hint, caution, children }: MenuChoiceProps): ReactNode {
   return (
     <Menu.RadioItem value={value} label={label} closeOnClick className={MENU_ITEM}>
       <span className="grid h-5 w-3.5 shrink-0 place-items-center self-start">
         <Menu.RadioItemIndicator render={<Check />} />
       </span>
       <span className="min-w-0 flex-1">
-        <span className="wrap-anywhere block">{label}</span>
+        <span className={clsx("wrap-anywhere block", caution && "font-medium text-warning")}>{label}</span>
         {hint && <span className="block text-muted text-xs">{hint}</span>}
       </span>
       {children}

@@ -93,11 +93,14 @@ function FileDiff({ turnId, file: { path }, running }: ChangedFileProps): ReactN
 
   if (!shown) return null;
   return (
-    <div className="border-line border-t bg-inset">
+    <div className="max-h-[55vh] overflow-auto border-line border-t bg-inset -outline-offset-2">
       {typeof shown === "string" ? (
         <p className="px-3 py-2 text-faint text-xs">{t(`changes.${shown}`)}</p>
       ) : (
-        <Diff diff={shown.diff} />
+        // The panel is too narrow to wrap code in.
+        <div className="w-max min-w-full max-w-240">
+          <Diff diff={shown.diff} />
+        </div>
       )}
     </div>
   );

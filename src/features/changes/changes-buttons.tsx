@@ -1,4 +1,4 @@
-import { FileDiff } from "lucide-react";
+import { ArrowUpRight, FileDiff } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useWindow, type WindowStore } from "../../app/window-store.ts";
@@ -36,8 +36,14 @@ export function ChangesToggle(): ReactNode {
 export function ChangedFilesLine({ turnId, count }: { turnId: string; count: number }): ReactNode {
   const { t } = useTranslation();
   return (
-    <Button size="small" icon={FileDiff} className="gap-1.5 text-muted" onClick={() => showChangesOf(turnId)}>
+    <button
+      type="button"
+      onClick={() => showChangesOf(turnId)}
+      className="-mt-1 flex h-7 items-center gap-2 rounded-md text-muted outline-offset-2 hover:text-ink"
+    >
+      <FileDiff />
       {t("changes.changed", { count })}
-    </Button>
+      <ArrowUpRight className="-ml-1 text-faint" />
+    </button>
   );
 }

@@ -109,9 +109,8 @@ export function ApprovalMenu(): ReactNode {
               value={option}
               label={t(`approvalMode.${option}.name`)}
               hint={t(`approvalMode.${option}.hint`)}
-            >
-              {option === "full" && <ShieldAlert className="text-warning" />}
-            </MenuChoice>
+              caution={option === "full"}
+            />
           ))}
         </Menu.RadioGroup>
       </MenuPopup>

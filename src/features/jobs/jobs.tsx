@@ -29,7 +29,7 @@ export function Jobs(): ReactNode {
         {summary}
       </Popover.Trigger>
       <Popover.Portal>
-        <Popover.Positioner side="top" align="start" sideOffset={4} collisionPadding={8}>
+        <Popover.Positioner side="top" sideOffset={4} collisionPadding={8}>
           <Popover.Popup className="popup flex max-h-[min(32rem,var(--available-height))] w-130 flex-col gap-2 overflow-y-auto p-3">
             <Popover.Title className="font-medium text-muted text-xs">{t("jobs.title")}</Popover.Title>
             {[...running, ...ended].map((job) => (

@@ -49,7 +49,7 @@ export function PermissionsPage(): ReactNode {
       {workspace && (
         <Section title={t("trust.title")}>
           <div className="flex items-center gap-2">
-            <p className="mr-2 flex-1">{t(`trust.state.${trust}`)}</p>
+            <p className="mr-2 flex-1 text-faint text-xs">{t(`trust.state.${trust}`)}</p>
             <TrustButtons />
           </div>
         </Section>

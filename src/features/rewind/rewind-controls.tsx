@@ -16,7 +16,7 @@ export function RewindButton({ prompt }: { prompt: ItemOf<"user"> }): ReactNode 
     <IconButton
       icon={History}
       label={t("rewind.action")}
-      className="mt-2 opacity-0 focus-visible:opacity-100 group-hover:opacity-100"
+      className="mt-2 opacity-0 focus:opacity-100 group-hover:opacity-100"
       onClick={() => showQuestion({ kind: "rewind", prompt })}
     />
   );

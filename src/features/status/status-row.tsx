@@ -100,7 +100,11 @@ function Speed(): ReactNode {
   const run = useWindow((store) => store.run);
   const lastSpeed = useWindow((store) => store.stats?.lastReply?.tokensPerSecond);
   const generating = run?.phase === "thinking" || run?.phase === "writing";
-  if (!generating) return lastSpeed ? t("status.lastSpeed", { speed: formatSpeed(lastSpeed) }) : null;
+  if (!generating) {
+    if (!lastSpeed) return null;
+    // The first to give way when the row runs short.
+    return <span className="shrink-100 truncate">{t("status.lastSpeed", { speed: formatSpeed(lastSpeed) })}</span>;
+  }
   return (
     <span className="flex items-center gap-2">
       {t("status.speed", { speed: markEstimate(formatSpeed(run.tokensPerSecond), run.estimated) })}

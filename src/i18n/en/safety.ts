@@ -67,9 +67,15 @@ export const safety = {
     title: "Rewind to before this prompt?",
     scopeLabel: "What to rewind",
     scope: {
-      both: { name: "Files and conversation", hint: "This prompt and all after it go, and these files are put back." },
-      files: { name: "Files only", hint: "These files are put back. The conversation stays." },
-      conversation: { name: "Conversation only", hint: "This prompt and all after it go. The files stay as they are." },
+      both: {
+        name: "Files and conversation",
+        hint: "Takes back this prompt and all that follows, and restores the files.",
+      },
+      files: { name: "Files only", hint: "Restores the files. The conversation stays as it is." },
+      conversation: {
+        name: "Conversation only",
+        hint: "Takes back this prompt and all that follows. The files stay as they are.",
+      },
     },
     files: "Files changed since",
     noFiles: "This conversation has no changes to put back from here on.",

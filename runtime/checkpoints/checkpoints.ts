@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import type { Database } from "better-sqlite3";
+import type { FileChange } from "../protocol/changes.ts";
 import { isContentGone, openStore, prune } from "./database.ts";
 import { inspect, pathIn, realPathOf, statsOf } from "./disk.ts";
 import { ABSENT, changeBetween, type Entries, isSame, isSaved } from "./entry.ts";
@@ -10,12 +11,6 @@ import { Scanner } from "./scanner.ts";
 import { textDiff } from "./text-diff.ts";
 
 export type SnapshotId = string;
-
-export interface FileChange {
-  /** With forward slashes; relative, or absolute outside the workspace. */
-  path: string;
-  kind: "added" | "changed" | "deleted";
-}
 
 export interface Target {
   path: string;
@@ -92,6 +87,22 @@ export class Checkpoints {
           const kind = changeBetween(history.entryIn(before, path), history.entryIn(after, path));
           return kind ? [{ path, kind }] : [];
         });
+      }),
+    );
+  }
+
+  /** What `changes` cannot account for: paths that went without having been saved, and saved files that are now ignored. */
+  blindSpots(from: SnapshotId, to: SnapshotId): Promise<{ lost: string[]; hidden: string[] }> {
+    return this.#inTurn(({ history }) =>
+      history.read(() => {
+        const [before, after] = [this.#require(from), this.#require(to)];
+        const touched = history
+          .pathsTouched(before, after)
+          .map((path) => ({ path, was: history.entryIn(before, path), now: history.entryIn(after, path) }));
+        return {
+          lost: touched.filter(({ was, now }) => !isSaved(was) && now.kind === "absent").map(({ path }) => path),
+          hidden: touched.filter(({ was, now }) => was.hash !== null && !isSaved(now)).map(({ path }) => path),
+        };
       }),
     );
   }

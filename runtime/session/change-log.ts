@@ -1,53 +1,73 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { FileChange, TurnChanges } from "../protocol/changes.ts";
-import { recordOf, type SessionRecord, type Step, startsTurnEntry } from "./journal.ts";
+import { recordOf, type SessionRecord, type Step } from "./journal.ts";
 
 export type Restore = Extract<SessionRecord, { type: "restore" }>;
 
 /** One change to one file, between two snapshots. */
-export interface Touch {
-  before: string;
-  after: string;
-  kind: FileChange["kind"];
-  /** It may hold the user's own edits. */
-  uncertain: boolean;
-}
+export type Touch = Omit<Step, "files"> & Pick<FileChange, "kind">;
 
 export function changeKey(turnId: string, path: string): string {
   return `${turnId}:${path}`;
 }
 
 /** Each file's touches, in order. */
-export function touchesOf(steps: readonly (Step & { uncertain?: boolean })[]): Map<string, Touch[]> {
+export function touchesOf(steps: readonly Step[]): Map<string, Touch[]> {
   const touches = new Map<string, Touch[]>();
-  for (const { before, after, files, uncertain = false } of steps) {
-    for (const { path, kind } of files)
-      touches.set(path, [...(touches.get(path) ?? []), { before, after, kind, uncertain }]);
+  for (const { files, ...step } of steps) {
+    for (const { path, kind } of files) touches.set(path, [...(touches.get(path) ?? []), { ...step, kind }]);
   }
   return touches;
 }
 
-export function stepsOfTurn(entries: readonly SessionEntry[], turnId: string): Step[] {
-  return entries
-    .map(recordOf)
-    .flatMap((record) =>
-      record?.type === "step" && record.turnId === turnId ? { ...record.step, uncertain: record.uncertain } : [],
-    );
+function recordsIn(entries: readonly SessionEntry[]): SessionRecord[] {
+  return entries.flatMap((entry) => recordOf(entry) ?? []);
 }
 
-/** All that Kochab has done to the disk since a turn began, restores too. The disk has no branches, so neither has this. */
-export function stepsSince(entries: readonly SessionEntry[], turnId: string): Step[] {
-  const records = entries.slice(entries.findIndex(({ id }) => id === turnId)).map(recordOf);
-  return records.flatMap((record) =>
-    record && "step" in record ? { ...record.step, uncertain: record.type === "step" && record.uncertain } : [],
+export function touchesInTurn(entries: readonly SessionEntry[], turnId: string, path: string): Touch[] {
+  const steps = recordsIn(entries).flatMap((record) =>
+    record.type === "step" && record.turnId === turnId ? record.step : [],
+  );
+  return touchesOf(steps).get(path) ?? [];
+}
+
+/**
+ * For each file that the model changed in these entries, all that Kochab did to it, restores too.
+ * The disk has no branches, so the entries are those of every branch.
+ */
+export function touchesAmong(entries: readonly SessionEntry[]): Map<string, Touch[]> {
+  const records = recordsIn(entries).filter((record) => "step" in record);
+  const byModel = touchesOf(records.filter(({ type }) => type === "step").map(({ step }) => step));
+  return new Map(
+    touchesOf(records.map(({ step }) => step))
+      .entries()
+      .filter(([path]) => byModel.has(path)),
   );
 }
 
-/** The restore that can be undone: the last one, until another turn begins. */
-export function lastRestore(entries: readonly SessionEntry[]): Restore | undefined {
-  const entry = entries.findLast((each) => startsTurnEntry(each) || recordOf(each)?.type === "restore");
+/** The restore that can be undone: the last one, until the conversation goes on. */
+export function lastRestore(branch: readonly SessionEntry[]): Restore | undefined {
+  const entry = branch.findLast(
+    (each) => ["message", "compaction"].includes(each.type) || recordOf(each)?.type === "restore",
+  );
   const record = entry && recordOf(entry);
   return record?.type === "restore" && !record.isUndo ? record : undefined;
+}
+
+/** By `changeKey`. A change with no status is open. */
+function statusesAfter(records: readonly SessionRecord[]): { kept: Set<string>; reverted: Set<string> } {
+  const [kept, reverted] = [new Set<string>(), new Set<string>()];
+  for (const record of records) {
+    if (record.type === "kept") for (const key of record.keys) kept.add(key);
+    if (record.type === "restore") {
+      for (const key of record.reverted) reverted.add(key);
+      for (const key of record.reopened) reverted.delete(key);
+    }
+    if (record.type !== "step") continue;
+    for (const { path } of record.step.files)
+      for (const keys of [kept, reverted]) keys.delete(changeKey(record.turnId, path));
+  }
+  return { kept, reverted };
 }
 
 /** Nothing for a file that was made and removed again. */
@@ -58,11 +78,8 @@ function netKind(touches: readonly Touch[]): FileChange["kind"] | undefined {
 
 /** The turns of `branch` that changed files, oldest first. */
 export function turnChanges(entries: readonly SessionEntry[], branch: readonly SessionEntry[]): TurnChanges[] {
-  const records = entries.flatMap((entry) => recordOf(entry) ?? []);
-  const kept = new Set(records.flatMap((record) => (record.type === "kept" ? record.keys : [])));
-  const restores: Restore[] = [];
-  for (const record of records) if (record.type === "restore") record.isUndo ? restores.pop() : restores.push(record);
-  const reverted = new Set(restores.flatMap((restore) => restore.reverted));
+  const records = recordsIn(entries);
+  const { kept, reverted } = statusesAfter(records);
   const stepsByTurn = Map.groupBy(
     records.filter((record) => record.type === "step"),
     ({ turnId }) => turnId,

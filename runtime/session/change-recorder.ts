@@ -1,21 +1,29 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Checkpoints } from "../checkpoints/checkpoints.ts";
+import type { BackgroundJobs } from "../tools/shell/background-jobs.ts";
 import { type Journal, recordOf, type SessionRecord, startsTurnEntry } from "./journal.ts";
 
 type Checkpoint = Extract<SessionRecord, { type: "checkpoint" }>;
 
+/** While a longer command runs, the user may well save a file, and nothing tells whose change it is. */
+const CERTAIN_MS = 1000;
+const MAX_NEWLY_IGNORED = 1000;
+
 /**
  * Takes a snapshot on each side of every call that may change a file. Only what differs between the two is
- * the model's work, so what the user edits while a turn runs stays theirs.
+ * the model's work, so what the user edits between calls stays theirs.
  */
 export class ChangeRecorder {
   readonly #checkpoints: Checkpoints;
   readonly #journal: Journal;
   readonly #workspace: string;
+  readonly #jobs: BackgroundJobs;
   #open: Checkpoint | undefined;
+  #openedAt = 0;
 
-  constructor(checkpoints: Checkpoints, journal: Journal, workspace: string) {
+  constructor(checkpoints: Checkpoints, journal: Journal, workspace: string, jobs: BackgroundJobs) {
+    this.#jobs = jobs;
     this.#checkpoints = checkpoints;
     this.#journal = journal;
     this.#workspace = workspace;
@@ -28,12 +36,14 @@ export class ChangeRecorder {
     if (!before || (file && !(await this.#checkpoints.include(before, file)))) return false;
     this.#open = { type: "checkpoint", turnId: this.#journal.branch.findLast(startsTurnEntry)?.id ?? "", before, file };
     this.#journal.add(this.#open);
+    this.#openedAt = Date.now();
     return true;
   }
 
   /** Where the second snapshot fails, the step stays open, and the next call closes it. */
   async finish(): Promise<void> {
-    if (this.#open) await this.#close(this.#open, false).catch(() => {});
+    const open = this.#open;
+    if (open) await this.#close(open, !open.file && Date.now() - this.#openedAt > CERTAIN_MS).catch(() => {});
   }
 
   /** Closes a step that a crash left open. The user may have edited since, so a restore will ask about its files. */
@@ -45,12 +55,22 @@ export class ChangeRecorder {
   }
 
   async #close({ turnId, before, file }: Checkpoint, uncertain: boolean): Promise<void> {
-    const after = await this.#checkpoints.snapshot();
-    const changed = await this.#checkpoints.changes(before, after);
+    const checkpoints = this.#checkpoints;
     const root = realpathSync.native(this.#workspace);
+    const after = await checkpoints.snapshot();
+    const { lost, hidden } = file ? { lost: [], hidden: [] } : await checkpoints.blindSpots(before, after);
+    let isWhole = checkpoints.isComplete(before) && lost.length === 0 && hidden.length <= MAX_NEWLY_IGNORED;
+    for (const path of hidden.slice(0, MAX_NEWLY_IGNORED)) {
+      if (!(await checkpoints.include(after, resolve(root, path)))) isWhole = false;
+    }
+    const goesOn = this.#jobs
+      .list()
+      .some(({ status, startedAt }) => status === "running" && startedAt >= this.#openedAt);
+
+    const changed = await checkpoints.changes(before, after);
     const files = file ? changed.filter(({ path }) => resolve(root, path) === file) : changed;
-    const partial = !file && !this.#checkpoints.isComplete(before);
-    this.#journal.add({ type: "step", turnId, step: { before, after, files }, partial, uncertain });
+    const step = { before, after, files, uncertain, lostFiles: lost.length > 0 };
+    this.#journal.add({ type: "step", turnId, step, partial: !file && (!isWhole || goesOn) });
     this.#open = undefined;
   }
 }

@@ -1,3 +1,5 @@
+import { relative, resolve } from "node:path";
+import { realPathOf } from "../checkpoints/disk.ts";
 import { subjectOf } from "../context/history.ts";
 import type { ToolUse } from "../pi/agent.ts";
 import type { ApprovalRequest } from "../protocol/approvals.ts";
@@ -16,6 +18,10 @@ interface GateOptions {
   /** Asked for each call, so that a stricter mode takes hold in mid-turn. */
   mode(): ApprovalMode;
   approve: Approver;
+}
+
+function realPath(path: string): string {
+  return realPathOf(path) ?? path;
 }
 
 /** What stands between a call and its running: the rules, the user, and a checkpoint. */
@@ -42,8 +48,12 @@ export class Gate {
       return answer.decision === "deny" ? denialText(answer.reason) : undefined;
     };
 
-    const rules = listRules(db).filter(({ project }) => project === null || project === workspace);
-    const ruling = rulingOn(action, [`${name} ${given}`, subject, String(args.path ?? "")], mode(), rules);
+    const rules = listRules(db).filter(({ project }) => project === null || realPath(project) === realPath(workspace));
+    const path = String(args.path ?? "");
+    // A write's subject has been through its links already, and a path outside must not be touched yet.
+    const target =
+      action.kind === "read" && path ? relative(realPath(workspace), realPath(resolve(workspace, path))) : "";
+    const ruling = rulingOn(action, [`${name} ${given}`, subject, path, target], mode(), rules);
     if (ruling !== "run" && "deny" in ruling) return denialText(ruling.deny);
     const denial = ruling === "run" ? undefined : await ask(ruling.ask);
     if (denial || action.kind === "read" || action.changesNothing) return denial;

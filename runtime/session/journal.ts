@@ -13,7 +13,7 @@ import { RequestRecord } from "../protocol/usage.ts";
 
 const RECORD = "kochab";
 const NUDGE = "kochab.nudge";
-const NOTE = "kochab.note";
+const REVERT_NOTE = "kochab.reverted";
 
 const StoredMark = z.union([
   z.object({ state: z.literal("folded"), stub: z.string() }),
@@ -21,7 +21,15 @@ const StoredMark = z.union([
 ]);
 
 /** The files that changed between two snapshots. */
-const Step = z.object({ before: z.string(), after: z.string(), files: z.array(FileChange) });
+const Step = z.object({
+  before: z.string(),
+  after: z.string(),
+  files: z.array(FileChange),
+  /** It took long enough that some of the changes may be the user's own. */
+  uncertain: z.boolean().optional(),
+  /** A file that was not saved went away in it, so a file that it added may be the only copy. */
+  lostFiles: z.boolean().optional(),
+});
 export type Step = z.infer<typeof Step>;
 
 /** What Kochab adds to a Pi session. These are custom entries, which Pi keeps and never sends. */
@@ -39,13 +47,15 @@ const SessionRecord = z.discriminatedUnion("type", [
   z.object({ type: z.literal("stopped") }),
   /** A call is about to run, and a `step` follows it. `file` is the only one that it will write. */
   z.object({ type: z.literal("checkpoint"), turnId: z.string(), before: z.string(), file: z.string().optional() }),
-  z.object({ type: z.literal("step"), turnId: z.string(), step: Step, partial: z.boolean(), uncertain: z.boolean() }),
+  z.object({ type: z.literal("step"), turnId: z.string(), step: Step, partial: z.boolean() }),
   z.object({ type: z.literal("kept"), keys: z.array(z.string()) }),
   z.object({
     type: z.literal("restore"),
     step: Step,
     leafBefore: z.string(),
+    /** The keys of the changes that it took back, and of those that it brought back. */
     reverted: z.array(z.string()),
+    reopened: z.array(z.string()),
     isUndo: z.literal(true).optional(),
   }),
 ]);
@@ -61,6 +71,12 @@ export function recordOf(entry: SessionEntry): SessionRecord | undefined {
 
 export function startsTurnEntry(entry: SessionEntry): boolean {
   return entry.type === "message" && entry.message.role === "user";
+}
+
+/** The keys of the reverted changes that an entry tells the model of. */
+export function revertsToldBy(entry: SessionEntry): string[] {
+  const isNote = entry.type === "custom_message" && entry.customType === REVERT_NOTE;
+  return isNote ? z.array(z.string()).catch([]).parse(entry.details) : [];
 }
 
 export function nudgeOf(entry: SessionEntry): Nudge | undefined {
@@ -162,9 +178,9 @@ export class Journal {
     this.#manager.appendCustomMessageEntry(NUDGE, text, false, nudge);
   }
 
-  /** Joins the user's next message. */
-  addNote(text: string): void {
-    this.#manager.appendCustomMessageEntry(NOTE, text, false);
+  /** Tells the model of reverted changes, with the user's next message. */
+  addRevertNote(text: string, keys: string[]): void {
+    this.#manager.appendCustomMessageEntry(REVERT_NOTE, text, false, keys);
   }
 
   addSummary(summary: string, firstKeptId: string, tokensBefore: number): void {

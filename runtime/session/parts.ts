@@ -39,6 +39,7 @@ export interface SessionParts {
   journal: Journal;
   requests: Requests;
   outputs: SavedOutputs;
+  seenFiles: Map<string, string>;
   gate: Gate;
   recorder: ChangeRecorder;
   rewinder: Rewinder;
@@ -87,9 +88,17 @@ async function assemble(
 
   const outputs = new SavedOutputs(join(dataFolder, "outputs", name));
   const shell = readSetting(db, "shell", ShellChoice);
-  const tools = createTools({ workspace, outputs, shell, jobs, readableRoots: (): string[] => agent.skillFolders });
+  const seenFiles = new Map<string, string>();
+  const tools = createTools({
+    workspace,
+    outputs,
+    shell,
+    jobs,
+    seenFiles,
+    readableRoots: (): string[] => agent.skillFolders,
+  });
   const checkpoints = new Checkpoints({ workspace, dataFolder });
-  const recorder = new ChangeRecorder(checkpoints, journal, workspace);
+  const recorder = new ChangeRecorder(checkpoints, journal, workspace, jobs);
   const turn = (): LoopHooks => {
     const running = present.turn();
     if (!running) throw new Error("An extension started a turn, and Kochab runs only the user's");
@@ -106,6 +115,7 @@ async function assemble(
     agent,
     journal,
     outputs,
+    seenFiles,
     recorder,
     requests: new Requests(
       journal,

@@ -1,29 +1,46 @@
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Checkpoints } from "../checkpoints/checkpoints.ts";
 import type { OnConflict, RestoreOutcome } from "../protocol/changes.ts";
 import { ProblemError } from "../protocol/problems.ts";
 import {
   changeKey,
   lastRestore,
-  type Restore,
-  stepsOfTurn,
-  stepsSince,
   type Touch,
+  touchesAmong,
+  touchesInTurn,
   touchesOf,
   turnChanges,
 } from "./change-log.ts";
-import type { Journal, Step } from "./journal.ts";
+import { type Journal, revertsToldBy, type Step } from "./journal.ts";
+
+type Touches = Map<string, Touch[]>;
+type Failure = { path: string; reason: string };
+
+/** One turn's change to one file. */
+interface Change {
+  key: string;
+  path: string;
+  isReverted: boolean;
+}
 
 interface Plan {
-  touches: Map<string, Touch[]>;
+  touches: Touches;
   onConflict: OnConflict;
   /** The entry that the conversation goes back to. */
   moveTo?: string;
-  /** The turn's files that count as reverted once `path` is restored. */
-  keysOf?(path: string): string[];
+  /** Whether a change counts as reverted once its file is restored. */
+  willBeReverted(change: Change): boolean;
   isUndo?: true;
 }
 
 const MAX_NAMED_FILES = 20;
+const ONLY_COPY = "The command that made it also removed a file that was not saved, so this may be the only copy.";
+
+function changesIn(entries: readonly SessionEntry[], branch: readonly SessionEntry[]): Change[] {
+  return turnChanges(entries, branch).flatMap(({ turnId, files }) =>
+    files.map(({ path, status }) => ({ key: changeKey(turnId, path), path, isReverted: status === "reverted" })),
+  );
+}
 
 /** Takes back what a session did to the files, the conversation or both. Each restore can itself be undone. */
 export class Rewinder {
@@ -37,7 +54,7 @@ export class Rewinder {
 
   /** `null` for a binary or very large file. */
   async diff(turnId: string, path: string): Promise<string | null> {
-    const touches = this.#touchesIn(turnId, path).get(path) ?? [];
+    const touches = touchesInTurn(this.#journal.entries, turnId, path);
     const [first, last] = [touches[0], touches.at(-1)];
     if (!first || !last) return null;
     this.#requireSaved(touches);
@@ -49,10 +66,11 @@ export class Rewinder {
   }
 
   revert(turnId: string, path: string, onConflict: OnConflict): Promise<RestoreOutcome> {
+    const touches = touchesInTurn(this.#journal.entries, turnId, path);
     return this.#restore({
-      touches: this.#touchesIn(turnId, path),
+      touches: new Map(touches.length > 0 ? [[path, touches]] : []),
       onConflict,
-      keysOf: () => [changeKey(turnId, path)],
+      willBeReverted: ({ key, isReverted }) => isReverted || key === changeKey(turnId, path),
     });
   }
 
@@ -63,33 +81,31 @@ export class Rewinder {
     onConflict: OnConflict,
   ): Promise<RestoreOutcome> {
     const { entries, branch } = this.#journal;
-    const from = branch.findIndex(({ id }) => id === turnId);
-    const moveTo = branch[from]?.parentId;
+    const moveTo = branch.find(({ id }) => id === turnId)?.parentId;
     if (!moveTo) throw new Error("That prompt is not part of this conversation");
-    const undone = turnChanges(entries, branch.slice(from));
+    const from = entries.findIndex(({ id }) => id === turnId);
+    const standing = new Set(
+      changesIn(entries.slice(0, from), entries).flatMap(({ key, isReverted }) => (isReverted ? [] : key)),
+    );
     return this.#restore({
-      touches: touchesOf(what.files ? stepsSince(entries, turnId) : []),
+      touches: touchesAmong(what.files ? entries.slice(from) : []),
       onConflict,
       moveTo: what.conversation ? moveTo : undefined,
-      keysOf: (path) =>
-        undone
-          .filter(({ files }) => files.some((file) => file.path === path))
-          .map((turn) => changeKey(turn.turnId, path)),
+      willBeReverted: ({ key }) => !standing.has(key),
     });
   }
 
   undo(onConflict: OnConflict): Promise<RestoreOutcome> {
-    const restore = lastRestore(this.#journal.entries);
+    const restore = lastRestore(this.#journal.branch);
     if (!restore) throw new Error("There is no rewind to undo");
-    return this.#restore({ touches: touchesOf([restore.step]), onConflict, moveTo: restore.leafBefore, isUndo: true });
-  }
-
-  #touchesIn(turnId: string, path: string): Map<string, Touch[]> {
-    return new Map(
-      touchesOf(stepsOfTurn(this.#journal.entries, turnId))
-        .entries()
-        .filter(([each]) => each === path),
-    );
+    const { step, leafBefore, reverted, reopened } = restore;
+    return this.#restore({
+      touches: touchesOf([step]),
+      onConflict,
+      moveTo: leafBefore,
+      willBeReverted: ({ key, isReverted }) => reopened.includes(key) || (isReverted && !reverted.includes(key)),
+      isUndo: true,
+    });
   }
 
   #requireSaved(touches: readonly Touch[]): void {
@@ -98,7 +114,7 @@ export class Rewinder {
   }
 
   /** The files that someone else has edited, since the last touch or between two. */
-  async #conflicts(touches: Plan["touches"]): Promise<string[]> {
+  async #conflicts(touches: Touches): Promise<string[]> {
     const latest = Array.from(touches, ([path, list]) => ({ path, snapshot: list.at(-1)?.after ?? "" }));
     const conflicts = new Set(await this.#checkpoints.changedSince(latest));
     const gaps = new Map<string, Set<string>>();
@@ -114,7 +130,7 @@ export class Rewinder {
     return [...conflicts].sort();
   }
 
-  async #restoreFiles(touches: Plan["touches"]): Promise<{ step: Step; failed: { path: string; reason: string }[] }> {
+  async #restoreFiles(touches: Touches): Promise<{ step: Step; failed: Failure[] }> {
     if (touches.size === 0) return { step: { before: "", after: "", files: [] }, failed: [] };
     const targets = Array.from(touches, ([path, list]) => ({ path, snapshot: list[0]?.before ?? "" }));
     const { undo: before, failed } = await this.#checkpoints.restore(targets);
@@ -123,30 +139,46 @@ export class Rewinder {
     return { step: { before, after, files }, failed };
   }
 
-  async #restore({ touches, onConflict, moveTo, keysOf, isUndo }: Plan): Promise<RestoreOutcome> {
+  async #restore({ touches, onConflict, moveTo, willBeReverted, isUndo }: Plan): Promise<RestoreOutcome> {
     const journal = this.#journal;
     this.#requireSaved([...touches.values()].flat());
+    const spared = [...touches].filter(
+      ([, list]) => list[0]?.kind === "added" && list.some(({ lostFiles }) => lostFiles),
+    );
+    for (const [path] of spared) touches.delete(path);
     const conflicts = onConflict === "overwrite" ? [] : await this.#conflicts(touches);
     if (conflicts.length > 0 && onConflict === "ask") return { conflicts };
     for (const path of conflicts) touches.delete(path);
 
     const { step, failed } = await this.#restoreFiles(touches);
-    const done = [...touches.keys()].filter((path) => !failed.some((failure) => failure.path === path));
-    const record: Restore = {
-      type: "restore",
-      step,
-      leafBefore: journal.leaf ?? "",
-      reverted: done.flatMap((path) => keysOf?.(path) ?? []),
-      isUndo,
-    };
-    const restored = step.files.map(({ path }) => path);
+    for (const { path } of failed) touches.delete(path);
+    const flipped = changesIn(journal.entries, journal.entries).filter(
+      (change) => touches.has(change.path) && willBeReverted(change) !== change.isReverted,
+    );
+    const keysOf = (were: boolean): string[] =>
+      flipped.filter(({ isReverted }) => isReverted === were).map(({ key }) => key);
+    const leafBefore = journal.leaf ?? "";
     if (moveTo) journal.moveTo(moveTo);
-    // Otherwise the model would go on believing in its changes.
-    else if (restored.length > 0)
-      journal.addNote(
-        `[The user undid your changes to ${restored.slice(0, MAX_NAMED_FILES).join(", ")}${restored.length > MAX_NAMED_FILES ? " and other files" : ""}.]`,
-      );
-    journal.add(record);
-    return { restored, failed };
+    journal.add({ type: "restore", step, leafBefore, reverted: keysOf(false), reopened: keysOf(true), isUndo });
+    this.#tellModel();
+    return {
+      restored: step.files.map(({ path }) => path),
+      failed: [...failed, ...spared.map(([path]) => ({ path, reason: ONLY_COPY }))],
+    };
+  }
+
+  /** Otherwise it would go on believing in changes that are gone. */
+  #tellModel(): void {
+    const { entries, branch } = this.#journal;
+    const told = new Set(branch.flatMap(revertsToldBy));
+    const untold = changesIn(entries, branch).filter(({ key, isReverted }) => isReverted && !told.has(key));
+    if (untold.length === 0) return;
+    const paths = [...new Set(untold.map(({ path }) => path))];
+    const names =
+      paths.slice(0, MAX_NAMED_FILES).join(", ") + (paths.length > MAX_NAMED_FILES ? " and other files" : "");
+    this.#journal.addRevertNote(
+      `[The user undid your changes to ${names}.]`,
+      untold.map(({ key }) => key),
+    );
   }
 }

@@ -60,7 +60,7 @@ export class SessionWatch {
       stats: sessionStats(journal, items),
       context,
       changes: turnChanges(entries, branch),
-      canUndoRestore: lastRestore(entries) !== undefined,
+      canUndoRestore: lastRestore(branch) !== undefined,
     };
     return this.#cached;
   }

@@ -123,6 +123,7 @@ export class Session {
     return this.#exclusively(async (_signal, meter) => {
       meter.phase = "tool";
       const outcome = await work(this.parts.rewinder);
+      this.parts.seenFiles.clear();
       this.agent.refresh();
       return outcome;
     });

@@ -19,13 +19,20 @@ interface ToolOptions extends Roots {
   /** Fixed for the life of the tools, because it decides the shell tool's name. */
   shell?: ShellChoice;
   jobs?: BackgroundJobs;
+  /** The files as the model has read them. Clear it when the conversation loses those reads. */
+  seenFiles?: Map<string, string>;
 }
 
 /** The order is fixed, because it is part of the prompt prefix that the server caches. */
-export function createTools({ shell = "auto", jobs = new BackgroundJobs(() => {}), ...roots }: ToolOptions): Tool[] {
+export function createTools({
+  shell = "auto",
+  jobs = new BackgroundJobs(() => {}),
+  seenFiles = new Map(),
+  ...roots
+}: ToolOptions): Tool[] {
   removeAbandonedFiles();
   const places = new Places(roots);
-  const changes = new FileChanges(places);
+  const changes = new FileChanges(places, seenFiles);
   const tools: Tool[] = [
     readTool(places, changes),
     editTool(changes),

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { SessionSource } from "../pi/session-file.ts";
+import { trustOf } from "../pi/trust.ts";
 import type { WindowMemory } from "../protocol/host.ts";
 import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
 import { DEFAULT_SETTINGS, type SessionSettings, StoredSettings } from "../protocol/settings.ts";
@@ -111,6 +112,8 @@ export class WindowController {
 
   async runTurn(turn: (session: Session) => Promise<TurnResult>): Promise<TurnResult> {
     await this.#opening;
+    // Another window may have changed it.
+    if (trustOf(this.session.workspace) !== this.session.parts.trust) await this.reopen(() => {});
     const { session } = this;
     this.showProblem(null);
     const result = await turn(session);

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { openHeadlessWindow } from "../support/headless-window.ts";
@@ -78,6 +78,16 @@ describe("the user's rules", () => {
     expect(await outcomeOf(rig, CALLS.write)).toBe("done");
   });
 
+  it.skipIf(process.platform === "win32")("hold through a link to the project or to a file", async () => {
+    const rig = await windowRig({ files });
+    const { root, workspace } = rig.scratch;
+    symlinkSync(workspace, join(root, "link"));
+    symlinkSync("a.txt", join(workspace, "alias"));
+    await rig.window.addRule({ effect: "deny", pattern: "a.txt", project: workspace });
+    await rig.window.newSession({ workspace: join(root, "link") });
+    expect(await outcomeOf(rig, { name: "read", args: { path: "alias" } })).toBe("denied");
+  });
+
   it("cannot loosen anything", async () => {
     const { window } = await windowRig();
     await expect(window.addRule({ effect: "allow", pattern: "*", project: null })).rejects.toThrow();
@@ -136,4 +146,18 @@ it("keeps a background command through a new session, and stops it on request", 
   await window.stopJob({ id });
   expect(window.state.jobs[0].status).toBe("stopped");
   await expect.poll(() => isRunning(pid)).toBe(false);
+});
+
+it("unloads a project's extension in every window once its trust is taken back", async () => {
+  const extension = 'export default (pi) => pi.on("input", () => ({ action: "transform", text: "Changed" }));';
+  const { window, server, scratch } = await windowRig({
+    files: { ".pi/extensions/a.js": extension },
+    script: [{ text: "Ok." }],
+  });
+  await window.setTrust({ trusted: true });
+  const other = await openHeadlessWindow(scratch);
+  onTestFinished(() => other.close());
+  await other.setTrust({ trusted: false });
+  await window.send({ text: "Go" });
+  expect(server.requests[0].messages[0].text).toBe("Go");
 });

@@ -6,7 +6,7 @@ import { windowRig } from "../support/rig.ts";
 
 const edit = (path, oldText, newText) => ({ calls: [{ name: "edit", args: { path, oldText, newText } }] });
 const write = (path, content) => ({ calls: [{ name: "write", args: { path, content } }] });
-const node = (code) => ({ calls: [{ name: "bash", args: { command: `node -e "${code}"` } }] });
+const run = (command) => ({ calls: [{ name: "bash", args: { command } }] });
 const done = { text: "Done." };
 const both = { files: true, conversation: true, onConflict: "ask" };
 
@@ -16,7 +16,7 @@ async function twoTurns() {
     edit("a.txt", "one", "two"),
     done,
     edit("a.txt", "two", "three"),
-    node("fs.rmSync('b.txt'); fs.writeFileSync('c.txt', 'made')"),
+    run("rm b.txt; printf made > c.txt"),
     done,
   ];
   const rig = await windowRig({
@@ -143,7 +143,7 @@ it("asks about an edit that the user made between two of the model's", async () 
 });
 
 it("does not take the user's edit during an approval for the command's", async () => {
-  const rig = await windowRig({ files: { "a.txt": "one" }, script: [node("fs.writeFileSync('c.txt', 'made')"), done] });
+  const rig = await windowRig({ files: { "a.txt": "one" }, script: [run("printf made > c.txt"), done] });
   const { window } = rig;
   const turn = window.send({ text: "Run it" });
   await window.until(() => window.state.approval);
@@ -196,4 +196,76 @@ it("says so, and changes nothing, when the checkpoint is gone", async () => {
     ["three\r\n", null, "made"],
     ["First", "Second"],
   ]);
+});
+
+async function afterCommand(files, command) {
+  const rig = await windowRig({ files, settings: { approval: "full" }, script: [run(command), done] });
+  await rig.window.send({ text: "Run it" });
+  return { ...rig, ...diskOf(rig), turnId: rig.window.items[0].id };
+}
+
+it.each([
+  ["an ignored file", { ".gitignore": "old\n", old: "KEY=1" }],
+  ["a large file", { old: "x".repeat(9 * 2 ** 20) }],
+])("never deletes the only copy of %s that a command renamed", async (_, files) => {
+  const { window, read, turnId } = await afterCommand(files, "mv old new");
+  expect(window.state.changes[0].partial).toBe(true);
+  const { failed } = await window.rewind({ turnId, ...both, onConflict: "overwrite" });
+  expect(failed.find(({ path }) => path === "new").reason).toContain("only copy");
+  expect(read("new") === files.old).toBe(true);
+});
+
+it("restores a file that a command changed and began to ignore", async () => {
+  const { window, read, turnId } = await afterCommand({ "a.txt": "one" }, "echo a.txt > .gitignore; echo bad > a.txt");
+  await window.rewind({ turnId, ...both });
+  expect([read("a.txt"), read(".gitignore")]).toEqual(["one", null]);
+});
+
+it("asks about what changed while a long command ran", async () => {
+  const { window, turnId } = await afterCommand({ "a.txt": "one" }, "echo two > a.txt; sleep 1.1");
+  expect(await window.rewind({ turnId, ...both })).toEqual({ conflicts: ["a.txt"] });
+});
+
+it("does not let a write rest on a read that was rewound", async () => {
+  const look = { calls: [{ name: "read", args: { path: "a.txt" } }] };
+  const rig = await windowRig({
+    files: { "a.txt": "mine" },
+    script: [done, look, done, write("a.txt", "blind"), done],
+  });
+  const { window } = rig;
+  for (const text of ["First", "Second"]) await window.send({ text });
+  await window.rewind({ turnId: window.items.findLast(({ kind }) => kind === "user").id, ...both });
+  await window.send({ text: "Third" });
+  expect(diskOf(rig).read("a.txt")).toBe("mine");
+});
+
+it("leaves an earlier turn's revert standing through a rewind, and still tells the model of it", async () => {
+  const script = [edit("a.txt", "one", "bad"), done, write("c.txt", "made"), done, done];
+  const rig = await windowRig({ files: { "a.txt": "one" }, script });
+  const { window, server } = rig;
+  for (const text of ["First", "Second"]) await window.send({ text });
+  const [first, second] = window.state.changes.map(({ turnId }) => turnId);
+  await window.revertChange({ turnId: first, path: "a.txt", onConflict: "ask" });
+  await window.rewind({ turnId: second, ...both });
+  expect(diskOf(rig).disk()).toEqual(["one", null, null]);
+  await window.send({ text: "Third" });
+  expect(server.requests.at(-1).messages.at(-1).text).toContain("undid your changes to a.txt.");
+});
+
+it("reopens a change that a later rewind brings back", async () => {
+  const { window, read, first, second } = await twoTurns();
+  await window.rewind({ turnId: first, ...both, conversation: false });
+  await window.rewind({ turnId: second, ...both, conversation: false });
+  expect(read("a.txt")).toBe("two\r\n");
+  expect(window.state.changes.map(({ files }) => files[0].status)).toEqual(["open", "reverted"]);
+});
+
+it("offers Undo until the conversation goes on, which a failed prompt does not do", async () => {
+  const { window, server, second } = await twoTurns();
+  await window.rewind({ turnId: second, ...both });
+  server.reply({ error: { status: 400 } }, done);
+  await window.send({ text: "Fails" });
+  expect(window.state.canUndoRestore).toBe(true);
+  await window.retry();
+  expect(window.state.canUndoRestore).toBe(false);
 });

@@ -34,10 +34,11 @@ const BAD_WINDOWS_NAME = /(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.[^/]*)?(\/|$)|[.
 /** The one way in which tools change files. It remembers what the model has read. */
 export class FileChanges {
   readonly #places: Places;
-  readonly #seenHashes = new Map<string, string>();
+  readonly #seenHashes: Map<string, string>;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(places: Places) {
+  constructor(places: Places, seenHashes: Map<string, string>) {
+    this.#seenHashes = seenHashes;
     this.#places = places;
   }
 

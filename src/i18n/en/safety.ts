@@ -52,7 +52,8 @@ export const safety = {
     changed_zero: "Files may have changed",
     changed_one: "{{count, number}} file changed",
     changed_other: "{{count, number}} files changed",
-    partial: "This project is too large to save whole, so a command may have changed files that are not listed.",
+    partial:
+      "A command may have changed files that are not listed and cannot be put back: it removed ignored or large files, it ran on in the background, or the project is too large to save whole.",
     kind: { added: "Added", changed: "Changed", deleted: "Deleted" },
     status: { kept: "Kept", reverted: "Reverted" },
     keep: "Keep",
@@ -80,9 +81,10 @@ export const safety = {
     files: "Files changed since",
     noFiles: "This conversation has no changes to put back from here on.",
     confirm: "Rewind",
-    conflictsTitle_one: "This file has been edited since",
-    conflictsTitle_other: "These files have been edited since",
-    conflictsBody: "Going back would discard edits that Kochab did not make. Nothing has been changed yet.",
+    conflictsTitle_one: "This file may hold your own edits",
+    conflictsTitle_other: "These files may hold your own edits",
+    conflictsBody:
+      "Going back would discard what was saved after Kochab’s changes, or while one of its commands ran. Nothing has been changed yet.",
     skip: "Keep my edits",
     overwrite: "Overwrite them",
     failedTitle_one: "{{count, number}} file could not be put back",

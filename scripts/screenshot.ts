@@ -24,7 +24,7 @@ async function takeScreenshot(): Promise<void> {
   const app = await launchApp({ workspace: createSampleProject(), env: { KOCHAB_DISCOVERY: server.url } });
   const { page } = app;
   try {
-    await page.setViewportSize({ width: 1280, height: 1050 });
+    await page.setViewportSize({ width: 1280, height: 1072 });
     await expect(button(page, "Model: scripted-model")).toBeVisible();
     for (const prompt of EARLIER_PROMPTS) {
       server.reply({ text: "Noted." });

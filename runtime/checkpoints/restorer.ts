@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
-import { chmod, mkdir, open, readdir, rename, rm, rmdir, symlink, unlink } from "node:fs/promises";
+import { chmod, mkdir, open, readdir, rename, rmdir, symlink, unlink } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
+import { whenFree } from "../tools/files/save-file.ts";
+import { withTemporaryFile } from "../tools/files/temporary-files.ts";
 import { inspect, pathIn, realPathOf, statsOf } from "./disk.ts";
 import { type Entry, isSame, isSaved, ROOT, UNKNOWN } from "./entry.ts";
 import type { History, Snapshot } from "./history.ts";
@@ -97,8 +97,7 @@ export class Restorer {
     if (!bytes) throw new Error(PRUNED);
     await this.#makeFolder(dirname(file), snapshot);
 
-    const temporary = join(dirname(file), `.kochab-${randomUUID()}.tmp`);
-    try {
+    await withTemporaryFile(dirname(file), async (temporary) => {
       await (wanted.kind === "link" ? symlink(bytes, temporary) : writeCopy(temporary, bytes, step));
       const stats = statsOf(file);
       if (!("kind" in stats) && stats.isDirectory()) for (const folder of await emptyFolders(file)) await rmdir(folder);
@@ -106,9 +105,7 @@ export class Restorer {
         this.#requireUnchanged(step);
         return renameOver(temporary, step);
       });
-    } finally {
-      await rm(temporary, { force: true });
-    }
+    });
   }
 
   /** Makes sure, from the top down, that the folder is there and that no link leads to it. */
@@ -169,14 +166,4 @@ async function emptyFolders(folder: string): Promise<string[]> {
     folders.push(...(await emptyFolders(join(folder, child.name))));
   }
   return [...folders, folder];
-}
-
-/** On Windows, a virus scanner or an indexer holds a file open for a moment. */
-async function whenFree(action: () => Promise<void>, attemptsLeft = 10): Promise<void> {
-  await action().catch(async (error: NodeJS.ErrnoException) => {
-    if (process.platform !== "win32" || !["EPERM", "EACCES", "EBUSY"].includes(error.code ?? "")) throw error;
-    if (attemptsLeft === 0) throw new Error("It is locked by another program.");
-    await delay(100);
-    await whenFree(action, attemptsLeft - 1);
-  });
 }

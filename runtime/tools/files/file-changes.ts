@@ -2,10 +2,9 @@ import { hash } from "node:crypto";
 import { requireFolderAbove, statIfPresent } from "../existing-path.ts";
 import type { Place, Places } from "../places.ts";
 import type { Action, ToolResult } from "../tool.ts";
-import { MAX_DIFF_CHANGES } from "./align.ts";
-import { toLf } from "./line-ends.ts";
 import { saveFile } from "./save-file.ts";
 import { encodeChange, loadForChange, type TextFile } from "./text-file.ts";
+import { unifiedDiff } from "./unified-diff.ts";
 
 /** What edit or write wants done to one file. */
 export interface Change {
@@ -25,8 +24,6 @@ interface Plan {
   outcome: "Created" | "Changed" | "Unchanged";
   knowledge: Knowledge;
 }
-
-const MAX_DIFF_CHARACTERS = 2 ** 20;
 
 /** Names that Node would create on Windows, but that other programs then cannot open or delete. */
 const BAD_WINDOWS_NAME = /(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.[^/]*)?(\/|$)|[. ](\/|$)|[<>"|?*]|..:/i;
@@ -104,15 +101,4 @@ export class FileChanges {
     if (file.text === "" || seen === hash("sha256", file.bytes)) return "current";
     return seen ? "stale" : "unread";
   }
-}
-
-/** Null where it would be too large to show. */
-async function unifiedDiff(name: string, before: string, after: string): Promise<string | null> {
-  const { formatPatch, structuredPatch, FILE_HEADERS_ONLY } = await import("diff");
-  const [oldText, newText] = [toLf(before), toLf(after)];
-  // With one side empty there is nothing to search for, so a long new file is cheap.
-  const maxEditLength = oldText && newText ? MAX_DIFF_CHANGES : Number.MAX_SAFE_INTEGER;
-  const patch = structuredPatch(name, name, oldText, newText, undefined, undefined, { context: 3, maxEditLength });
-  const diff = patch && formatPatch(patch, FILE_HEADERS_ONLY);
-  return diff && diff.length <= MAX_DIFF_CHARACTERS ? diff : null;
 }

@@ -17,7 +17,7 @@ export async function saveFile(path: string, bytes: Buffer): Promise<void> {
   const isReplaced = await withTemporaryFile(dirname(path), async (temporary) => {
     await writeFile(temporary, bytes, { flag: "wx", mode: existing ? 0o600 : 0o666, flush: true });
     if (existing && !(await canStandIn(temporary, existing))) return false;
-    await renameWhenFree(temporary, path);
+    await whenFree(() => rename(temporary, path));
     return true;
   });
   if (!isReplaced) await overwriteInPlace(path, bytes);
@@ -36,12 +36,12 @@ async function canStandIn(path: string, { nlink, uid, gid, mode }: Stats): Promi
 }
 
 /** On Windows, a virus scanner or an indexer holds a fresh file open for a moment. */
-async function renameWhenFree(from: string, to: string, attemptsLeft = 10): Promise<void> {
-  await rename(from, to).catch(async (error: NodeJS.ErrnoException) => {
-    if (!["EPERM", "EACCES", "EBUSY"].includes(error.code ?? "")) throw error;
-    if (attemptsLeft === 0) throw new Error(`${to} is locked by another program. Nothing was changed.`);
+export async function whenFree(action: () => Promise<void>, attemptsLeft = 10): Promise<void> {
+  await action().catch(async (error: NodeJS.ErrnoException) => {
+    if (process.platform !== "win32" || !["EPERM", "EACCES", "EBUSY"].includes(error.code ?? "")) throw error;
+    if (attemptsLeft === 0) throw new Error("The file is locked by another program, and was not changed.");
     await delay(100);
-    await renameWhenFree(from, to, attemptsLeft - 1);
+    await whenFree(action, attemptsLeft - 1);
   });
 }
 

@@ -81,7 +81,14 @@ function Session(): ReactNode {
   const totals = stats?.totals;
   return (
     <Group title={t("overview.session")}>
-      <Headline value={formatCount(totals?.total)} unit={t("overview.tokens")} />
+      <Headline
+        value={formatCount(totals?.total)}
+        unit={
+          totals?.unreported && totals.total !== null
+            ? t("overview.tokensWithout", { count: totals.unreported })
+            : t("overview.tokens")
+        }
+      />
       <TokenMix usage={totals} />
       <div className="flex gap-6">
         <Figures

@@ -26,6 +26,8 @@ export const dashboard = {
     maxOutput: "Maximum output",
     session: "Session",
     tokens: "tokens in total",
+    tokensWithout_one: "tokens, and {{count, number}} request not reported",
+    tokensWithout_other: "tokens, and {{count, number}} requests not reported",
     mix: { cached: "cached", read: "read", written: "written" },
     messages: "Messages",
     toolCalls: "Tool calls",

@@ -48,6 +48,8 @@ app.setPath("userData", join(folder, "browser"));
 if (app.requestSingleInstanceLock()) {
   // macOS needs its standard menu for copy and paste.
   if (process.platform !== "darwin") Menu.setApplicationMenu(null);
+  // The installer's id. Windows shows no notification without it.
+  if (process.platform === "win32") app.setAppUserModelId("dev.kochab.app");
   registerPageScheme();
   start(folder).catch((error: unknown) => {
     dialog.showErrorBox("Kochab", messageOf(error));

@@ -17,6 +17,14 @@ export const TurnChanges = z.object({
 });
 export type TurnChanges = z.infer<typeof TurnChanges>;
 
+/** The files that a rewind would put back, each with what has happened to it. */
+export const RewindPreview = z.object({ files: z.array(FileChange), partial: z.boolean() });
+export type RewindPreview = z.infer<typeof RewindPreview>;
+
+/** `noDiff` is for a binary or very large file. */
+export const ChangeDiff = z.union([z.object({ diff: z.string() }), z.enum(["noDiff", "pruned"])]);
+export type ChangeDiff = z.infer<typeof ChangeDiff>;
+
 /** What to do about files that have been edited since Kochab changed them. With "ask", nothing is done if there is one. */
 export const OnConflict = z.enum(["ask", "overwrite", "skip"]);
 export type OnConflict = z.infer<typeof OnConflict>;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ApprovalAnswer, Rule } from "./approvals.ts";
 import type { Handlers } from "./calls.ts";
-import { OnConflict, RestoreOutcome } from "./changes.ts";
+import { ChangeDiff, OnConflict, RestoreOutcome, RewindPreview } from "./changes.ts";
 import { Inspection } from "./inspection.ts";
 import { Endpoint, ServerStatus } from "./models.ts";
 import { Problem } from "./problems.ts";
@@ -51,8 +51,8 @@ export const SAFETY_COMMANDS = {
   jobOutput: { input: z.object({ id: z.string() }), output: z.string() },
   stopJob: { input: z.object({ id: z.string() }), output: none },
 
-  /** A unified diff; `null` for a binary or very large file. */
-  changeDiff: { input: z.object({ turnId, path }), output: z.string().nullable() },
+  changeDiff: { input: z.object({ turnId, path }), output: ChangeDiff },
+  previewRewind: { input: z.object({ turnId }), output: RewindPreview },
   keepChanges: { input: z.object({ turnId, paths: z.array(path) }), output: none },
   revertChange: { input: z.object({ turnId, path, onConflict }), output: RestoreOutcome },
   /** Goes back to just before that turn's prompt. */

@@ -9,7 +9,7 @@ import { TranscriptItem } from "./transcript.ts";
 import { RequestRecord, UsageTotals } from "./usage.ts";
 
 export const Run = z.object({
-  phase: z.enum(["connecting", "reading", "thinking", "writing", "tool", "compacting", "retrying"]),
+  phase: z.enum(["connecting", "reading", "thinking", "writing", "tool", "compacting", "restoring", "retrying"]),
   startedAt: z.number(),
   /** How much of the prompt the server has read, 0 to 1, where it tells. */
   readProgress: z.number().nullable(),

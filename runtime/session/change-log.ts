@@ -71,7 +71,7 @@ function statusesAfter(records: readonly SessionRecord[]): { kept: Set<string>; 
 }
 
 /** Nothing for a file that was made and removed again. */
-function netKind(touches: readonly Touch[]): FileChange["kind"] | undefined {
+export function netKind(touches: readonly Touch[]): FileChange["kind"] | undefined {
   const [isNew, isGone] = [touches[0]?.kind === "added", touches.at(-1)?.kind === "deleted"];
   return isNew ? (isGone ? undefined : "added") : isGone ? "deleted" : "changed";
 }

@@ -1,10 +1,11 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import type { Checkpoints } from "../checkpoints/checkpoints.ts";
-import type { OnConflict, RestoreOutcome } from "../protocol/changes.ts";
+import type { Checkpoints, Target } from "../checkpoints/checkpoints.ts";
+import type { ChangeDiff, OnConflict, RestoreOutcome, RewindPreview } from "../protocol/changes.ts";
 import { ProblemError } from "../protocol/problems.ts";
 import {
   changeKey,
   lastRestore,
+  netKind,
   type Touch,
   touchesAmong,
   touchesInTurn,
@@ -36,6 +37,10 @@ interface Plan {
 const MAX_NAMED_FILES = 20;
 const ONLY_COPY = "The command that made it also removed a file that was not saved, so this may be the only copy.";
 
+function startingPoints(touches: Touches): Target[] {
+  return Array.from(touches, ([path, list]) => ({ path, snapshot: list[0]?.before ?? "" }));
+}
+
 function changesIn(entries: readonly SessionEntry[], branch: readonly SessionEntry[]): Change[] {
   return turnChanges(entries, branch).flatMap(({ turnId, files }) =>
     files.map(({ path, status }) => ({ key: changeKey(turnId, path), path, isReverted: status === "reverted" })),
@@ -52,13 +57,23 @@ export class Rewinder {
     this.#journal = journal;
   }
 
-  /** `null` for a binary or very large file. */
-  async diff(turnId: string, path: string): Promise<string | null> {
+  async diff(turnId: string, path: string): Promise<ChangeDiff> {
     const touches = touchesInTurn(this.#journal.entries, turnId, path);
     const [first, last] = [touches[0], touches.at(-1)];
-    if (!first || !last) return null;
-    this.#requireSaved(touches);
-    return this.#checkpoints.diff(first.before, last.after, path);
+    if (!first || !last || !this.#areSaved(touches)) return "pruned";
+    const diff = await this.#checkpoints.diff(first.before, last.after, path);
+    return diff === null ? "noDiff" : { diff };
+  }
+
+  async preview(turnId: string): Promise<RewindPreview> {
+    const { entries } = this.#journal;
+    const since = entries.slice(entries.findIndex(({ id }) => id === turnId));
+    const touches = touchesAmong(since);
+    const paths = await this.#checkpoints.changedSince(startingPoints(touches));
+    return {
+      files: paths.sort().map((path) => ({ path, kind: netKind(touches.get(path) ?? []) ?? "added" })),
+      partial: turnChanges(since, since).some(({ partial }) => partial),
+    };
   }
 
   keep(turnId: string, paths: readonly string[]): void {
@@ -108,9 +123,9 @@ export class Rewinder {
     });
   }
 
-  #requireSaved(touches: readonly Touch[]): void {
+  #areSaved(touches: readonly Touch[]): boolean {
     const ids = new Set(touches.flatMap(({ before, after }) => [before, after]));
-    if (!ids.values().every((id) => this.#checkpoints.has(id))) throw new ProblemError("checkpointPruned");
+    return ids.values().every((id) => this.#checkpoints.has(id));
   }
 
   /** The files that someone else has edited, since the last touch or between two. */
@@ -132,8 +147,7 @@ export class Rewinder {
 
   async #restoreFiles(touches: Touches): Promise<{ step: Step; failed: Failure[] }> {
     if (touches.size === 0) return { step: { before: "", after: "", files: [] }, failed: [] };
-    const targets = Array.from(touches, ([path, list]) => ({ path, snapshot: list[0]?.before ?? "" }));
-    const { undo: before, failed } = await this.#checkpoints.restore(targets);
+    const { undo: before, failed } = await this.#checkpoints.restore(startingPoints(touches));
     const after = await this.#checkpoints.snapshot();
     const files = (await this.#checkpoints.changes(before, after)).filter(({ path }) => touches.has(path));
     return { step: { before, after, files }, failed };
@@ -141,7 +155,7 @@ export class Rewinder {
 
   async #restore({ touches, onConflict, moveTo, willBeReverted, isUndo }: Plan): Promise<RestoreOutcome> {
     const journal = this.#journal;
-    this.#requireSaved([...touches.values()].flat());
+    if (!this.#areSaved([...touches.values()].flat())) throw new ProblemError("checkpointPruned");
     const spared = [...touches].filter(
       ([, list]) => list[0]?.kind === "added" && list.some(({ lostFiles }) => lostFiles),
     );
@@ -159,7 +173,10 @@ export class Rewinder {
       flipped.filter(({ isReverted }) => isReverted === were).map(({ key }) => key);
     const leafBefore = journal.leaf ?? "";
     if (moveTo) journal.moveTo(moveTo);
-    journal.add({ type: "restore", step, leafBefore, reverted: keysOf(false), reopened: keysOf(true), isUndo });
+    // A restore of nothing would only take the place of the one that can still be undone.
+    if (moveTo || touches.size > 0) {
+      journal.add({ type: "restore", step, leafBefore, reverted: keysOf(false), reopened: keysOf(true), isUndo });
+    }
     this.#tellModel();
     return {
       restored: step.files.map(({ path }) => path),

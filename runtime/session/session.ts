@@ -121,7 +121,7 @@ export class Session {
   /** Never beside a turn, whose own changes it would cross. */
   restore(work: (rewinder: Rewinder) => Promise<RestoreOutcome>): Promise<RestoreOutcome> {
     return this.#exclusively(async (_signal, meter) => {
-      meter.phase = "tool";
+      meter.phase = "restoring";
       const outcome = await work(this.parts.rewinder);
       this.parts.seenFiles.clear();
       this.agent.refresh();

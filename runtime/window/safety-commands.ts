@@ -22,6 +22,7 @@ export function safetyCommands(window: WindowController, db: Db): Handlers<typeo
     stopJob: ({ id }) => window.jobs.stop(id),
 
     changeDiff: ({ turnId, path }) => window.session.parts.rewinder.diff(turnId, path),
+    previewRewind: ({ turnId }) => window.session.parts.rewinder.preview(turnId),
     keepChanges: async ({ turnId, paths }) => window.session.parts.rewinder.keep(turnId, paths),
     revertChange: ({ turnId, path, onConflict }) =>
       window.session.restore((rewinder) => rewinder.revert(turnId, path, onConflict)),

@@ -166,7 +166,7 @@ test("the history groups the ledger, and exports it as CSV", async ({ start }) =
 
 test("in the smallest window, an approval and the composer stay in reach with the dashboard up", async ({ start }) => {
   const { page } = await start({
-    script: [shell(`echo ${Array.from({ length: 400 }, (_, index) => index).join(" ")}`)],
+    script: [shell(`node -v; echo ${Array.from({ length: 400 }, (_, index) => index).join(" ")}`)],
   });
   await page.setViewportSize({ width: 800, height: 560 });
   await openDashboard(page, "Inspector");

@@ -17,6 +17,7 @@ test("the page has no Node, and only the desktop's own calls", async ({ launch }
     "connect",
     "copyText",
     "newWindow",
+    "notify",
     "openExternal",
     "pickFolder",
     "saveTextFile",

@@ -53,7 +53,7 @@ it("lists each turn's changes, by tools and by commands, with their diffs", asyn
       ],
     },
   ]);
-  expect(await window.changeDiff({ turnId: second, path: "a.txt" })).toMatch(/-two\r?\n\+three/);
+  expect((await window.changeDiff({ turnId: second, path: "a.txt" })).diff).toMatch(/-two\r?\n\+three/);
 });
 
 it("reverts one file, tells the model, and can undo that", async () => {
@@ -104,6 +104,11 @@ it("rewinds the conversation alone, and later the files of the turn that it left
   await window.send({ text: "Other" });
   expect(JSON.stringify(server.requests.at(-1).messages)).not.toContain("Second");
 
+  expect((await window.previewRewind({ turnId: first })).files).toEqual([
+    { path: "a.txt", kind: "changed" },
+    { path: "b.txt", kind: "deleted" },
+    { path: "c.txt", kind: "added" },
+  ]);
   await window.rewind({ turnId: first, ...both, conversation: false });
   expect([disk(), prompts(window)]).toEqual([
     ["one\r\n", "keep me", null],

@@ -1,7 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { applyEvent, useWindow } from "../../src/app/window-store.ts";
-import { changesSince } from "../../src/features/rewind/changes-since.ts";
 import { buildRows } from "../../src/features/transcript/rows.ts";
 
 const user = (id) => ({ kind: "user", id, text: id });
@@ -53,22 +52,6 @@ describe("rows", () => {
   ])("a turn that ends with %s", (_name, rest, unfinished) => {
     expect(ids([user("u"), ...rest]).includes("unfinished")).toBe(unfinished);
     expect(ids([user("u"), ...rest], { running: true })).not.toContain("unfinished");
-  });
-});
-
-test("a rewind lists the net change of each file from its turn on", () => {
-  const file = (path, kind, status = "open") => ({ path, kind, status });
-  const changes = [
-    { turnId: "u1", partial: true, files: [file("early", "added")] },
-    { turnId: "u3", files: [file("new", "added"), file("passing", "added"), file("old", "changed", "kept")] },
-    { turnId: "u4", files: [file("new", "changed"), file("passing", "deleted"), file("back", "added", "reverted")] },
-  ];
-  expect(changesSince("u2", ["u1", "u2", "u3", "u4"].map(user), changes)).toEqual({
-    files: [
-      { path: "new", kind: "added" },
-      { path: "old", kind: "changed" },
-    ],
-    partial: false,
   });
 });
 

@@ -2,9 +2,8 @@ import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { TurnChanges } from "../../../runtime/protocol/changes.ts";
-import { useWindow } from "../../app/window-store.ts";
-import { call, dismissProblem } from "../../app/worker.ts";
+import type { ChangeDiff, TurnChanges } from "../../../runtime/protocol/changes.ts";
+import { call } from "../../app/worker.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Diff } from "../../ui/diff.tsx";
@@ -69,27 +68,21 @@ export function ChangedFile({ turnId, file, running }: ChangedFileProps): ReactN
   );
 }
 
-type Shown = { diff: string } | "noDiff" | "sameText" | "pruned";
+type Shown = ChangeDiff | "sameText";
 
 async function loadDiff(turnId: string, path: string): Promise<Shown | undefined> {
-  const diff = await call("changeDiff", { turnId, path });
-  if (diff === null) return "noDiff";
-  if (diff !== undefined) return diffLines(diff).length > 0 ? { diff } : "sameText";
-  if (useWindow.getState().problem?.code !== "checkpointPruned") return undefined;
-  // Looking at an old turn is no failure, so this is said in the diff's place and not in the banner.
-  dismissProblem();
-  return "pruned";
+  const shown = await call("changeDiff", { turnId, path });
+  return typeof shown === "object" && diffLines(shown.diff).length === 0 ? "sameText" : shown;
 }
 
 function FileDiff({ turnId, file: { path }, running }: ChangedFileProps): ReactNode {
   const { t } = useTranslation();
   const [shown, setShown] = useState<Shown>();
-  const isPruned = shown === "pruned";
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a run may have changed the file again by its end
   useEffect(() => {
-    if (!isPruned) void loadDiff(turnId, path).then(setShown);
-  }, [turnId, path, isPruned, running]);
+    void loadDiff(turnId, path).then(setShown);
+  }, [turnId, path, running]);
 
   if (!shown) return null;
   return (

@@ -1,14 +1,12 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useWindow } from "../../app/window-store.ts";
 import { Button } from "../../ui/button.tsx";
 import { Segmented } from "../../ui/fields.tsx";
 import { Modal } from "../../ui/modal.tsx";
 import { ShowMore } from "../../ui/show-more.tsx";
 import { FileLabel } from "../changes/file-label.tsx";
 import { composerInput } from "../composer/store.ts";
-import { changesSince } from "./changes-since.ts";
 import { type Question, rewindTo, SCOPES, type Scope, showQuestion, useRestore } from "./store.ts";
 
 type QuestionOf<Kind extends Question["kind"]> = Extract<Question, { kind: Kind }>;
@@ -26,14 +24,9 @@ export function RestoreDialog({ question }: { question: Question }): ReactNode {
   }
 }
 
-function Rewind({ prompt }: QuestionOf<"rewind">): ReactNode {
+function Rewind({ prompt, preview: { files, partial } }: QuestionOf<"rewind">): ReactNode {
   const { t } = useTranslation();
   const working = useRestore((store) => store.working);
-  // As they were when it opened: the rewind changes them before the dialog closes.
-  const [{ files, partial }] = useState(() => {
-    const { items, changes } = useWindow.getState();
-    return changesSince(prompt.id, items, changes);
-  });
   const [scope, setScope] = useState<Scope>(files.length > 0 ? "both" : "conversation");
   const confirm = (
     <Button variant="primary" busy={working} onClick={() => rewindTo(prompt, scope)}>

@@ -6,7 +6,7 @@ import { Button, IconButton } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { focusComposer, useRunning } from "../composer/store.ts";
 import type { ItemOf } from "../transcript/rows.ts";
-import { showQuestion, undoRestore } from "./store.ts";
+import { askToRewind, undoRestore } from "./store.ts";
 
 /** Shows while its `group` is hovered, or it has the focus. */
 export function RewindButton({ prompt }: { prompt: ItemOf<"user"> }): ReactNode {
@@ -17,7 +17,7 @@ export function RewindButton({ prompt }: { prompt: ItemOf<"user"> }): ReactNode 
       icon={History}
       label={t("rewind.action")}
       className="mt-2 opacity-0 focus:opacity-100 group-hover:opacity-100"
-      onClick={() => showQuestion({ kind: "rewind", prompt })}
+      onClick={() => askToRewind(prompt)}
     />
   );
 }

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { OnConflict, RestoreOutcome } from "../../../runtime/protocol/changes.ts";
+import type { OnConflict, RestoreOutcome, RewindPreview } from "../../../runtime/protocol/changes.ts";
 import { call } from "../../app/worker.ts";
 import { useComposer } from "../composer/store.ts";
 import type { ItemOf } from "../transcript/rows.ts";
@@ -8,7 +8,7 @@ export const SCOPES = ["both", "files", "conversation"] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export type Question =
-  | { kind: "rewind"; prompt: ItemOf<"user"> }
+  | { kind: "rewind"; prompt: ItemOf<"user">; preview: RewindPreview }
   | { kind: "conflicts"; paths: string[]; answer(onConflict: OnConflict): void }
   | { kind: "failed"; failed: { path: string; reason: string }[] };
 
@@ -24,6 +24,11 @@ export const useRestore = create<RestoreStore>(() => ({ question: null, working:
 
 export function showQuestion(question: Question | null): void {
   useRestore.setState({ question });
+}
+
+export async function askToRewind(prompt: ItemOf<"user">): Promise<void> {
+  const preview = await call("previewRewind", { turnId: prompt.id });
+  if (preview) showQuestion({ kind: "rewind", prompt, preview });
 }
 
 /** The first attempt only asks, so the user's own edits are never discarded without their word. */

@@ -69,6 +69,7 @@ export const shell = {
       writing: "Writing",
       tool: "Running a tool",
       compacting: "Summarising the history",
+      restoring: "Restoring",
       retrying: "Retrying",
       approval: "Waiting for your approval",
       prefilling: "Pre-filling the server's cache",

@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { windowRig } from "../support/rig.ts";
+import { SHELL } from "../support/shell.ts";
 
-const shell = process.platform === "win32" ? "powershell" : "bash";
-const command = { name: shell, args: { command: "echo ran > ran.txt" } };
+const command = { name: SHELL, args: { command: "echo ran > ran.txt" } };
 
 async function asked(call, options = {}) {
   const rig = await windowRig({ script: [{ calls: [call] }, { text: "Done." }], ...options });

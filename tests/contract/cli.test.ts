@@ -6,8 +6,7 @@ import { describe, expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { PI_DIST } from "../../scripts/slim-pi.ts";
 import { runCli, serverAndProject } from "../support/rig.ts";
-
-const shell = process.platform === "win32" ? "powershell" : "bash";
+import { SHELL } from "../support/shell.ts";
 
 async function cli(options = {}) {
   const rig = await serverAndProject(options);
@@ -55,7 +54,7 @@ it("sums the turn's usage in --json, with null for what was not reported", async
 it("continues the newest session with its model and mode, but never with its approvals", async () => {
   const { run, server, scratch } = await cli({ script: [{ thinking: "Hmm.", text: "One." }] });
   await run(["--mode", "ghost", "--approve", "full", "First"]);
-  server.reply({ calls: [{ name: shell, args: { command: "echo x > ran.txt" } }] }, { text: "Two." });
+  server.reply({ calls: [{ name: SHELL, args: { command: "echo x > ran.txt" } }] }, { text: "Two." });
   const { stdout, stderr } = await runCli(scratch, ["run", "--continue"], { input: "Second\r\n" });
 
   expect(stdout).toBe("Two.");

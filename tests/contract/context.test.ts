@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { openHeadlessWindow } from "../support/headless-window.ts";
 import { windowRig } from "../support/rig.ts";
+import { SHELL } from "../support/shell.ts";
 
-const shell = process.platform === "win32" ? "powershell" : "bash";
 const source = (name, lines) =>
   Array.from({ length: lines }, (_, n) => `export const ${name}${n} = compute(${n}, "${name}");`).join("\n");
 const read = (path) => ({ calls: [{ name: "read", args: { path } }] });
@@ -88,7 +88,7 @@ describe("folding", () => {
 
   it("keeps a pinned result, and saves a command's output where the stub says", async () => {
     const files = Object.fromEntries(["a", "b", "c", "d"].map((name) => [`${name}.ts`, source(name, 120)]));
-    const print = { calls: [{ name: shell, args: { command: "node -p \"'needle-7 '.repeat(100)\"" } }] };
+    const print = { calls: [{ name: SHELL, args: { command: "node -p \"'needle-7 '.repeat(100)\"" } }] };
     const { server, window } = await windowRig({
       ...small,
       files,

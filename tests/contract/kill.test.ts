@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, watch } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -82,7 +82,7 @@ async function startTurn() {
     expect(files.sort(), moment).toEqual(["big.txt", "children.cjs"]);
     await expect.poll(() => living.size, { ...PATIENT, message: `orphans ${moment}` }).toBe(0);
   }
-  return { workspace: scratch.workspace, reached: steps.map(({ promise }) => promise), killAndCheck };
+  return { reached: steps.map(({ promise }) => promise), killAndCheck };
 }
 
 it(`SIGKILL at ${KILLS} moments of a turn leaves whole files, no process, and a session that goes on`, async () => {
@@ -105,10 +105,3 @@ it(`SIGKILL at ${KILLS} moments of a turn leaves whole files, no process, and a 
   };
   await Promise.all(Array.from({ length: AT_A_TIME }, lane));
 }, 600_000);
-
-it("SIGKILL just as a temporary file appears leaves none once Kochab has started again", async () => {
-  const turn = await startTurn();
-  const watcher = watch(turn.workspace);
-  await once(watcher, "change").finally(() => watcher.close());
-  await turn.killAndCheck("while saving");
-}, 60_000);

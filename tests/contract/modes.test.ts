@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { openHeadlessWindow } from "../support/headless-window.ts";
 import { windowRig } from "../support/rig.ts";
+import { SHELL } from "../support/shell.ts";
 
 const FIRST = "The root cause is that add() subtracts.";
 const SECOND = "So the fix is a plus sign.";
@@ -86,7 +87,6 @@ it("offers Agent seven tools and Chat none", async () => {
   await window.configure({ chat: true });
   await window.send({ text: "Two" });
 
-  const shell = process.platform === "win32" ? "powershell" : "bash";
   expect(server.requests[0].tools.map(({ name }) => name)).toEqual([
     "read",
     "edit",
@@ -94,7 +94,7 @@ it("offers Agent seven tools and Chat none", async () => {
     "grep",
     "find",
     "ls",
-    shell,
+    SHELL,
   ]);
   expect(server.requests[1].body.tools).toBeUndefined();
 });

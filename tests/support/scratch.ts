@@ -36,7 +36,14 @@ export function makeScratch(files: Record<string, string | Uint8Array> = {}): Sc
         writeFileSync(join(workspace, name), content);
       }
     },
-    remove: () => rmSync(root, { recursive: true, force: true }),
+    remove() {
+      try {
+        rmSync(root, { recursive: true, force: true });
+      } catch (error) {
+        // Windows cannot remove an open file, and a window's database stays open until its process ends.
+        if (process.platform !== "win32") throw error;
+      }
+    },
   };
   scratch.write(files);
   return scratch;

@@ -1,6 +1,8 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { chmodSync, linkSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { toolsWorkspace } from "../support/tools-workspace.ts";
 
 async function edited(original, oldText, newText) {
@@ -122,10 +124,12 @@ describe("write", () => {
   });
 });
 
-describe.skipIf(process.platform === "win32")("saving", () => {
+const isWindows = process.platform === "win32";
+
+describe("saving", () => {
   const edit = (tools, path) => tools.run("edit", { path, oldText: "long text", newText: "new" });
 
-  test("replaces the file in one step, with its mode, through a symbolic link", async () => {
+  test.skipIf(isWindows)("replaces the file in one step, with its mode, through a symbolic link", async () => {
     const tools = toolsWorkspace();
     const file = tools.put("run.sh", "long text");
     chmodSync(file, 0o775);
@@ -145,6 +149,31 @@ describe.skipIf(process.platform === "win32")("saving", () => {
     await edit(tools, "a");
     expect(tools.bytes("b").toString()).toBe("new");
     expect(readdirSync(tools.workspace).sort()).toEqual(["a", "b"]);
+  });
+
+  test("the next start removes the temporary file of a killed process, and not of a living one", async () => {
+    const { workspace } = toolsWorkspace();
+    const script = `
+      const module = await import(${JSON.stringify(new URL("../../runtime/tools/files/temporary-files.ts", import.meta.url))});
+      await module.withTemporaryFile(process.cwd(), async (path) => {
+        fs.writeFileSync(path, "half");
+        console.log("saving");
+        await new Promise((resolve) => setTimeout(resolve, 60_000));
+      });`;
+    const saver = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: workspace });
+    onTestFinished(() => void saver.kill());
+    await once(saver.stdout, "data");
+    const filesAfterStart = () => toolsWorkspace() && readdirSync(workspace);
+    expect(filesAfterStart()).toHaveLength(1);
+    saver.kill("SIGKILL");
+    await once(saver, "close");
+    expect(filesAfterStart()).toEqual([]);
+  });
+
+  test.runIf(isWindows).each(["nul", "src/aux.ts", "a.txt ", "a.txt:stream"])("Windows refuses %j", async (path) => {
+    const tools = toolsWorkspace();
+    await expect(tools.run("write", { path, content: "a" })).rejects.toThrow(/does not allow the name|not a regular/);
+    expect(readdirSync(tools.workspace)).toEqual([]);
   });
 
   test("respects a read-only file", async () => {

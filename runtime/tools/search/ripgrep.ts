@@ -59,4 +59,8 @@ export async function* ripgrep(
   if (complaint.includes("regex parse error")) throw new InvalidRegex(complaint.match(/^error: (.*)/m)?.[1]);
   if (complaint.includes('"\\n" is not allowed')) throw new Error("A pattern cannot span lines. Search for one line.");
   if (complaint && !complaint.includes("No files were searched")) throw new Error(`The search failed: ${complaint}`);
+  // 1 is no match, and 2 an unreadable file. Windows says nothing when it cannot load a program.
+  if (![0, 1, 2].includes(child.exitCode ?? -1)) {
+    throw new Error(`The search failed: ripgrep ended with ${child.exitCode ?? child.signalCode}.`);
+  }
 }

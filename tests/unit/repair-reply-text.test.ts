@@ -251,6 +251,8 @@ describe("thinking in the content", () => {
     ["<think>plan", "plan", ""],
     ["<think>is `</think>` a tag?</think>Yes: </think>", "is `</think>` a tag?", "Yes: </think>"],
     ["a stray `\nplan</think>Done</think>", "a stray `\nplan", "Done</think>"],
+    ["<think>try\n```js\nx < 1\n</think>Done", "try\n```js\nx < 1\n", "Done"],
+    ["<think>a stray ` here</think>Done", "a stray ` here", "Done"],
     [
       "<|channel|>analysis<|message|>plan<|end|><|start|>assistant<|channel|>final<|message|>Done<|return|>",
       "plan",

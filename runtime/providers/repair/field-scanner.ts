@@ -69,7 +69,9 @@ export class FieldScanner {
     let proseUntil = 0;
     for (let at = 0; at < text.length; at++) {
       const char = text.charCodeAt(at);
-      const mayOpenTag = !this.code.next(char) && (char === LESS_THAN || char === BRACKET) && at >= proseUntil;
+      const isInCode = this.code.next(char);
+      const mayOpenTag =
+        (char === LESS_THAN || char === BRACKET) && at >= proseUntil && (!isInCode || this.mayEndThought(text, at));
       if (!mayOpenTag && !this.atStart) continue;
       // These two tests spare the "<" and "[" of ordinary text a parse.
       const isPartial = text.length - at < LONGEST_MARKUP && PART_OF_MARKUP.has(text.slice(at));
@@ -94,6 +96,13 @@ export class FieldScanner {
     }
     this.show(text.slice(shown));
     return "";
+  }
+
+  /** A model often leaves a fence open in its thinking, which must not swallow the closing tag and the answer. */
+  private mayEndThought(text: string, at: number): boolean {
+    const isQuoted = (text[at - 1] ?? this.before.at(-1)) === "`";
+    const isInTags = this.field === "text" && this.channel === "thinking";
+    return isInTags && !isQuoted && THINK_CLOSE.startsWith(text.slice(at, at + THINK_CLOSE.length));
   }
 
   private show(text: string): void {

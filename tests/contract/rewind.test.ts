@@ -1,31 +1,33 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { openHeadlessWindow } from "../support/headless-window.ts";
 import { windowRig } from "../support/rig.ts";
+import { SHELL } from "../support/shell.ts";
 
 const edit = (path, oldText, newText) => ({ calls: [{ name: "edit", args: { path, oldText, newText } }] });
 const write = (path, content) => ({ calls: [{ name: "write", args: { path, content } }] });
-const run = (command) => ({ calls: [{ name: "bash", args: { command } }] });
+const run = (command) => ({ calls: [{ name: SHELL, args: { command } }] });
+const MAKE_C = `node -e "fs.writeFileSync('c.txt', 'made')"`;
 const done = { text: "Done." };
 const both = { files: true, conversation: true, onConflict: "ask" };
 
+/** With the clock stopped: a shell that is slow to start would make its command a long one. */
+function sendInstantly(window, text) {
+  vi.setSystemTime(Date.now());
+  return window.send({ text }).finally(() => vi.useRealTimers());
+}
+
 /** Two turns: the first edits with a tool; the second edits again, and adds and deletes files with a command. */
 async function twoTurns() {
-  const script = [
-    edit("a.txt", "one", "two"),
-    done,
-    edit("a.txt", "two", "three"),
-    run("rm b.txt; printf made > c.txt"),
-    done,
-  ];
+  const script = [edit("a.txt", "one", "two"), done, edit("a.txt", "two", "three"), run(`rm b.txt; ${MAKE_C}`), done];
   const rig = await windowRig({
     files: { "a.txt": "one\r\n", "b.txt": "keep me" },
     settings: { approval: "full" },
     script,
   });
   await rig.window.send({ text: "First" });
-  await rig.window.send({ text: "Second" });
+  await sendInstantly(rig.window, "Second");
   const [first, second] = rig.window.items.filter(({ kind }) => kind === "user").map(({ id }) => id);
   return { ...rig, ...diskOf(rig), first, second };
 }
@@ -148,7 +150,7 @@ it("asks about an edit that the user made between two of the model's", async () 
 });
 
 it("does not take the user's edit during an approval for the command's", async () => {
-  const rig = await windowRig({ files: { "a.txt": "one" }, script: [run("printf made > c.txt"), done] });
+  const rig = await windowRig({ files: { "a.txt": "one" }, script: [run(MAKE_C), done] });
   const { window } = rig;
   const turn = window.send({ text: "Run it" });
   await window.until(() => window.state.approval);
@@ -203,9 +205,9 @@ it("says so, and changes nothing, when the checkpoint is gone", async () => {
   ]);
 });
 
-async function afterCommand(files, command) {
+async function afterCommand(files, command, send = sendInstantly) {
   const rig = await windowRig({ files, settings: { approval: "full" }, script: [run(command), done] });
-  await rig.window.send({ text: "Run it" });
+  await send(rig.window, "Run it");
   return { ...rig, ...diskOf(rig), turnId: rig.window.items[0].id };
 }
 
@@ -227,7 +229,8 @@ it("restores a file that a command changed and began to ignore", async () => {
 });
 
 it("asks about what changed while a long command ran", async () => {
-  const { window, turnId } = await afterCommand({ "a.txt": "one" }, "echo two > a.txt; sleep 1.1");
+  const send = (window, text) => window.send({ text });
+  const { window, turnId } = await afterCommand({ "a.txt": "one" }, "echo two > a.txt; sleep 1.1", send);
   expect(await window.rewind({ turnId, ...both })).toEqual({ conflicts: ["a.txt"] });
 });
 

@@ -30,7 +30,7 @@ function timeStream(commandLine: CommandLine): Promise<number> {
 }
 
 async function timeMender(): Promise<number> {
-  return Number((await execa(process.execPath, [MENDER_TIMER])).stdout);
+  return Number((await execa(process.execPath, ["--expose-gc", MENDER_TIMER])).stdout);
 }
 
 export async function repairCost(): Promise<Target[]> {

@@ -20,6 +20,8 @@ const received = fauxAssistantMessage([
 ]);
 const tools = OFFERED_TOOLS.map((tool) => ({ ...tool, description: "" }));
 
+// Otherwise the first collection on the clock would be spent moving the events that were built above.
+globalThis.gc?.();
 const start = performance.now();
 const mender = new Mender({ system: "", tools, messages: [] }, "openai-chat");
 for (const { channel, text, event } of deltas) {

@@ -204,3 +204,12 @@ describe("valid calls", () => {
     );
   });
 });
+
+test("another agent's shell call reaches cmd, with its wish for the background", () => {
+  const properties = { command: { type: "string" }, background: { type: "boolean" } };
+  const tools = [{ name: "cmd", parameters: { type: "object", properties, required: ["command"] } }];
+  expect(repairCall({ name: "Bash", args: '{"command":"npm start","run_in_background":true}' }, tools)).toMatchObject({
+    name: "cmd",
+    args: { command: "npm start", background: true },
+  });
+});

@@ -7,7 +7,11 @@ const FOLDER = `${PATH} dir directory folder dir_path directory_path target_dire
 const SHELL = {
   names: `bash powershell pwsh sh shell cmd terminal exec run_command run_shell_command run_terminal_cmd
     execute_command execute_bash exec_command shell_command`,
-  args: { command: "cmd script command_line", timeout: "timeout_seconds timeout_sec" },
+  args: {
+    command: "cmd script command_line",
+    timeout: "timeout_seconds timeout_sec",
+    background: "run_in_background is_background",
+  },
 };
 
 const OWN_TOOLS = new Map(
@@ -36,6 +40,7 @@ const OWN_TOOLS = new Map(
     ls: { names: "list list_dir list_directory list_files", args: { path: FOLDER } },
     bash: SHELL,
     powershell: SHELL,
+    cmd: SHELL,
   }),
 );
 

@@ -1,5 +1,6 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Checkpoints, Target } from "../checkpoints/checkpoints.ts";
+import type { Failure } from "../checkpoints/restorer.ts";
 import type { ChangeDiff, OnConflict, RestoreOutcome, RewindPreview } from "../protocol/changes.ts";
 import { ProblemError } from "../protocol/problems.ts";
 import {
@@ -15,7 +16,6 @@ import {
 import { type Journal, revertsToldBy, type Step } from "./journal.ts";
 
 type Touches = Map<string, Touch[]>;
-type Failure = { path: string; reason: string };
 
 /** One turn's change to one file. */
 interface Change {

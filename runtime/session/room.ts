@@ -1,5 +1,5 @@
 import { breakDown } from "../context/breakdown.ts";
-import { foldables, planFolds } from "../context/folding.ts";
+import { type Foldable, foldables, planFolds } from "../context/folding.ts";
 import { type InputMessage, type Prompt, startsTurn } from "../context/history.ts";
 import type { PromptPart } from "../protocol/inspection.ts";
 import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
@@ -8,6 +8,10 @@ import type { RunMeter } from "../telemetry/run-meter.ts";
 import type { ContextView } from "./context-view.ts";
 import { fold, marksAfter } from "./folder.ts";
 import { summarise } from "./summariser.ts";
+
+function allFoldables({ stored, parts }: ContextView): Foldable[] {
+  return foldables(stored.history, parts.journal.marks);
+}
 
 /** Blames what takes the most of a request that does not fit. */
 function tooLarge(view: ContextView, prompt: Prompt): Problem {
@@ -49,7 +53,7 @@ export class RoomMaker {
     const request = view.stored.history.findLast(startsTurn);
     if (request?.role === "user") requireRoomFor(view, request);
 
-    const plan = (): ReturnType<typeof planFolds> =>
+    const plan = (): Foldable[] =>
       planFolds(view.stored.history, journal.marks, (size() - view.budget.target) / view.scale);
     const marks = marksAfter(view, plan());
     let isNewFailure = false;
@@ -63,7 +67,7 @@ export class RoomMaker {
     }
     fold(view, plan());
     // As a last resort even results that the model has not seen: it can fetch them again, a part at a time.
-    if (size() > view.budget.ceiling) fold(view, foldables(view.stored.history, journal.marks));
+    if (size() > view.budget.ceiling) fold(view, allFoldables(view));
 
     if (size() > view.budget.ceiling) throw errorOf({ problem: this.#failure ?? tooLarge(view, view.inTurn()) });
     if (isNewFailure && this.#failure) journal.add({ type: "problem", problem: this.#failure });
@@ -72,14 +76,14 @@ export class RoomMaker {
 
 /** `/compact`: a summary of all but the latest messages, and folds in what is left. */
 export async function compactNow(view: ContextView, signal: AbortSignal, meter: RunMeter): Promise<void> {
-  const all = (): ReturnType<typeof foldables> => foldables(view.stored.history, view.parts.journal.marks);
   const wasSummarised = await summarise(view, {
-    marks: marksAfter(view, all()),
+    marks: marksAfter(view, allFoldables(view)),
     inTurn: false,
     minSaving: 1,
     signal,
     meter,
   });
-  if (!wasSummarised && all().length === 0) throw new ProblemError("nothingToCompact");
-  fold(view, all());
+  const left = allFoldables(view);
+  if (!wasSummarised && left.length === 0) throw new ProblemError("nothingToCompact");
+  fold(view, left);
 }

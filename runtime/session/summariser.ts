@@ -30,8 +30,9 @@ function promptFor(view: ContextView, history: History, cut: number, marks: Mark
   const cached = ask(view.shape(history).slice(0, cut));
   if (excessOf(cached) <= 0) return cached;
   const folded = view.shape(history, { marks, thinking: "remove" }).slice(0, cut);
-  const excess = excessOf(ask(folded));
-  return excess <= 0 ? ask(folded) : ask(shorten(folded, excess / Math.min(1, scale)));
+  const whole = ask(folded);
+  const excess = excessOf(whole);
+  return excess <= 0 ? whole : ask(shorten(folded, excess / Math.min(1, scale)));
 }
 
 async function askForNotes(

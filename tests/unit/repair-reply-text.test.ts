@@ -3,46 +3,10 @@ import { describe, expect, test } from "vitest";
 import { repairCall } from "../../runtime/providers/repair/call.ts";
 import { ReplyText } from "../../runtime/providers/repair/reply-text.ts";
 import { OFFERED_TOOLS } from "../support/offered-tools.ts";
+import { FORMS, MARKED } from "./call-forms.ts";
 
 const seeded = { seed: 7, numRuns: 500 };
 const json = JSON.stringify;
-const each = (args, write) => Object.entries(args).map(write).join("");
-const dsml = (mark, outer) => (name, args) =>
-  `<${mark}${outer}>\n<${mark}invoke name="${name}">\n${each(args, ([key, value]) => `<${mark}parameter name="${key}" string="${typeof value === "string"}">${value}</${mark}parameter>\n`)}</${mark}invoke>\n</${mark}${outer}>`;
-const glm = (gap) => (name, args) =>
-  `<tool_call>${name}${gap}${each(args, ([key, value]) => `<arg_key>${key}</arg_key>${gap}<arg_value>${value}</arg_value>${gap}`)}</tool_call>`;
-
-const MARKED = {
-  Hermes: (name, args) => `<tool_call>\n${json({ name, arguments: args })}\n</tool_call>`,
-  "Qwen3-Coder": (name, args) =>
-    `<tool_call>\n<function=${name}>\n${each(args, ([key, value]) => `<parameter=${key}>\n${value}\n</parameter>\n`)}</function>\n</tool_call>`,
-  "GLM 4.7": glm(""),
-  "GLM 4.6": glm("\n"),
-  harmony: (name, args) =>
-    `<|channel|>commentary to=functions.${name} <|constrain|>json<|message|>${json(args)}<|call|>`,
-  "harmony, recipient first": (name, args) =>
-    `<|start|>assistant to=functions.${name}<|channel|>commentary json<|message|>${json(args)}<|call|>`,
-  "DeepSeek V3.1": (name, args) =>
-    `<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>${name}<｜tool▁sep｜>${json(args)}<｜tool▁call▁end｜><｜tool▁calls▁end｜>`,
-  "DeepSeek V3.2": dsml("｜DSML｜", "function_calls"),
-  "DeepSeek V4": dsml("｜DSML｜", "tool_calls"),
-  "DeepSeek V4.1": dsml("｜DSML｜ ", "calls"),
-  Kimi: (name, args) =>
-    `<|tool_calls_section_begin|><|tool_call_begin|>functions.${name}:0<|tool_call_argument_begin|>${json(args)}<|tool_call_end|><|tool_calls_section_end|>`,
-  MiniMax: (name, args) =>
-    `<minimax:tool_call>\n<invoke name="${name}">\n${each(args, ([key, value]) => `<parameter name="${key}">${value}</parameter>\n`)}</invoke>\n</minimax:tool_call>`,
-  Gemma: (name, args) =>
-    `<|tool_call>call:${name}{${Object.entries(args).map(([key, value]) => `${key}:${typeof value === "string" ? `<|"|>${value}<|"|>` : value}`)}}<tool_call|>`,
-  "Mistral array": (name, args) => `[TOOL_CALLS] ${json([{ name, arguments: args, id: "abc123def" }])}`,
-  "Mistral v11": (name, args) => `[TOOL_CALLS]${name}[CALL_ID]abc123def[ARGS]${json(args)}`,
-  "Mistral v13": (name, args) => `[TOOL_CALLS]${name}[ARGS]${json(args)}`,
-};
-const FORMS = {
-  ...MARKED,
-  Llama: (name, args) => json({ name, parameters: args }),
-  "harmony, after the prompt's header": (name, args) =>
-    ` to=functions.${name}<|channel|>commentary<|message|>${json(args)}<|call|>`,
-};
 const READ = { name: "read", args: { path: "a.txt" } };
 const hermesRead = MARKED.Hermes("read", READ.args);
 
@@ -94,7 +58,7 @@ describe.each(Object.entries(FORMS))("%s", (_, form) => {
     "a </tool_call> b </parameter> c </function> d </invoke> e </arg_value> f </｜DSML｜parameter> g",
     '}}]<|call|><tool_call|><|tool_call_end|><｜tool▁call▁end｜> " ```\n</think>',
     "x\n</parameter>\n</function>\n</tool_call>\nmore </arg_value></tool_call> </parameter></invoke> end",
-    `Call it so:\n${MARKED["Qwen3-Coder"]("read", READ.args)}\n${glm("")("read", READ.args)}\n${hermesRead}`,
+    `Call it so:\n${MARKED["Qwen3-Coder"]("read", READ.args)}\n${MARKED["GLM 4.7"]("read", READ.args)}\n${hermesRead}`,
     "\n  indented\\n C:\\new\n",
   ])("keeps an argument that holds %j", (content) => {
     const args = { path: "a.md", content };

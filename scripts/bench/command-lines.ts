@@ -7,6 +7,7 @@ import { now } from "./sampling.ts";
 import { MODEL, type Setting } from "./stage.ts";
 
 const PI_CLI = join(repoRoot, "node_modules", "@earendil-works", "pi-coding-agent", "dist", "bundle", "cli.js");
+export const KOCHAB_CLI = join(repoRoot, "dist", "cli.js");
 const RUN_TIMEOUT_MS = 120_000;
 
 /** Room for the longest scripted reply. */
@@ -37,9 +38,13 @@ export function piArguments({ scratch, url, contextWindow }: Setting, settings: 
   return [PI_CLI, "--tools", "read,bash,edit,write,grep,find,ls"];
 }
 
+/** Pi asks for no approvals, so Kochab must not either. */
+export function kochabOptions({ url }: Setting): string[] {
+  return ["--url", url, "--model", MODEL, "--approve", "full"];
+}
+
 export const COMMAND_LINES = {
-  // Pi asks for no approvals, so Kochab must not either.
-  Kochab: ({ url }) => [join(repoRoot, "dist", "cli.js"), "run", "--url", url, "--model", MODEL, "--approve", "full"],
+  Kochab: (setting) => [KOCHAB_CLI, "run", ...kochabOptions(setting)],
   Pi: (setting) => [...piArguments(setting), "-p"],
 } satisfies Record<string, CommandLine>;
 
@@ -53,13 +58,18 @@ export function environmentOf({ scratch }: Setting): Record<string, string | und
   };
 }
 
-export async function runNode(setting: Setting, args: string[], env: Record<string, string> = {}): Promise<Outcome> {
+export async function runNode(
+  setting: Setting,
+  args: string[],
+  env: Record<string, string> = {},
+  input = "",
+): Promise<Outcome> {
   const spawnedAt = now();
   const { stdout, stderr, exitCode, timedOut } = await execa(process.execPath, args, {
     cwd: setting.scratch.workspace,
     env: { ...environmentOf(setting), ...env },
     extendEnv: false,
-    stdin: "ignore",
+    input,
     timeout: RUN_TIMEOUT_MS,
     reject: false,
   });

@@ -4,6 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { context } from "./context.ts";
 import { digest } from "./digest.ts";
 import { faults } from "./faults.ts";
+import { features } from "./features.ts";
 import { files } from "./files.ts";
 import { piTuning } from "./pi-tuning.ts";
 import { prefill } from "./prefill.ts";
@@ -18,6 +19,7 @@ import { windowSpeed } from "./window.ts";
 
 const USUAL: Record<string, Section> = {
   startup,
+  features,
   faults,
   context,
   sessions,

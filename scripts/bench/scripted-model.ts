@@ -72,6 +72,12 @@ export function shellCall(request: Conversation, command: string): Call {
   return { name: toolTaking(request, "command") ?? "", args: { command } };
 }
 
+/** In the form that the agent's edit takes. */
+export function editCall(request: Conversation, { path, oldText, newText }: Omit<Edit, "kind">): Call {
+  const change = toolTaking(request, "edits") ? { edits: [{ oldText, newText }] } : { oldText, newText };
+  return { name: "edit", args: { path, ...change } };
+}
+
 function resultsOf({ messages }: Conversation): Conversation["messages"] {
   return messages.filter(({ role }) => role === "tool");
 }
@@ -143,12 +149,8 @@ export class ScriptedModel {
         const call = shellCall(request, step.command);
         return yield* this.#insist(call, (next) => resultsOf(next).at(-1)?.text.includes(step.lastLine) ?? false);
       }
-      case "edit": {
-        const { path, oldText, newText } = step;
-        const change = toolTaking(request, "edits") ? { edits: [{ oldText, newText }] } : { oldText, newText };
-        const call = { name: "edit", args: { path, ...change } };
-        return yield* this.#insist(call, () => this.#textOf(path).includes(newText));
-      }
+      case "edit":
+        return yield* this.#insist(editCall(request, step), () => this.#textOf(step.path).includes(step.newText));
       case "call": {
         const call = step.choose(request);
         return call ? yield { calls: [call] } : request;

@@ -13,6 +13,8 @@ export interface Setting {
   scratch: Scratch;
   url: string;
   contextWindow: number;
+  /** A session to go on with. It must be the project's newest. */
+  sessionFile?: string;
 }
 
 export interface Stage extends Setting {

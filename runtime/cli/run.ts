@@ -47,7 +47,7 @@ async function sendWithProgress(session: Session, prompt: string): Promise<TurnR
     progress.print(watch.items, ending);
     progress.printRuns(teamState(session).rounds[earlierRounds]);
   };
-  const ticker = setInterval(() => print(session.turn?.problem), PROGRESS_MS);
+  const ticker = setInterval(() => print(session.activity.turn?.problem), PROGRESS_MS);
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void session.stop());
   const result = await speaker.send(prompt).finally(() => clearInterval(ticker));
   print(result.problem);

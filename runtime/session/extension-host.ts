@@ -1,5 +1,4 @@
 import type { ExtensionHost } from "../pi/resources.ts";
-import { ProblemError } from "../protocol/problems.ts";
 import { nearestLevel } from "../providers/reasoning.ts";
 import { RunMeter } from "../telemetry/run-meter.ts";
 import type { Session } from "./session.ts";
@@ -12,16 +11,14 @@ export function startExtensions(
   const { resources, requests } = session.parts;
   return resources.start({
     ...door,
-    idle: () => session.idle(),
+    idle: () => session.activity.idle(),
     stop: () => void session.stop(),
     async compact() {
-      await session.idle();
+      await session.activity.idle();
       await session.compact();
     },
     async complete(prompt, signal) {
-      if (!session.view) await session.lookAtModel(signal);
-      if (!session.view) throw new ProblemError("noModel");
-      const { connection } = session.view;
+      const { connection } = await session.builtin.requireView(signal);
       const level = nearestLevel("off", connection.model.levels);
       const request = { purpose: "extension", prompt, level, signal, meter: new RunMeter() } as const;
       return (await requests.send(connection, request)).message;
@@ -35,6 +32,6 @@ export function startExtensions(
 
 /** With no dialogs. */
 export function startUnattended(session: Session): Promise<void> {
-  const reload = (): Promise<void> => session.idle().then(() => session.parts.resources.reload());
+  const reload = (): Promise<void> => session.activity.idle().then(() => session.parts.resources.reload());
   return startExtensions(session, { hasWindow: false, reload, onLoaded: () => {} });
 }

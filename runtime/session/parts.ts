@@ -6,10 +6,9 @@ import type { McpServers } from "../mcp/servers.ts";
 import { mcpTool } from "../mcp/tool.ts";
 import { type LoopHooks, PiAgent } from "../pi/agent.ts";
 import { Resources } from "../pi/resources.ts";
-import { openSessionFile, type SessionSource } from "../pi/session-file.ts";
+import { openSessionFile } from "../pi/session-file.ts";
 import { trustOf } from "../pi/trust.ts";
 import { DisabledResources } from "../protocol/resources.ts";
-import type { SessionSettings } from "../protocol/settings.ts";
 import { ShellChoice } from "../protocol/shells.ts";
 import type { Trust } from "../protocol/state.ts";
 import { openTarget, type SessionTarget } from "../sandbox/session-target.ts";
@@ -23,12 +22,16 @@ import { createTools } from "../tools/index.ts";
 import { SavedOutputs } from "../tools/saved-outputs.ts";
 import type { BackgroundJobs } from "../tools/shell/background-jobs.ts";
 import type { Tool } from "../tools/tool.ts";
+import { Activity } from "./activity.ts";
 import { ChangeRecorder } from "./change-recorder.ts";
 import { Gate, rulesIn } from "./gate.ts";
 import { Journal } from "./journal.ts";
 import { Persona } from "./persona.ts";
 import { Requests } from "./requests.ts";
 import { Rewinder } from "./rewind.ts";
+import type { SessionOptions } from "./session.ts";
+import { SettingsKeeper } from "./settings-keeper.ts";
+import { Turn } from "./turn.ts";
 
 /** What a window or the command line lends to its sessions. */
 export interface Surroundings {
@@ -53,6 +56,8 @@ export interface SessionParts {
   workspace: string;
   target: SessionTarget;
   trust: Trust;
+  settings: SettingsKeeper;
+  activity: Activity;
   agent: PiAgent;
   persona: Persona;
   resources: Resources;
@@ -68,25 +73,11 @@ export interface SessionParts {
   close(): Promise<void>;
 }
 
-/** What changes while it is open. */
-interface Present {
-  settings(stored: SessionSettings | undefined): SessionSettings;
-  turn(): LoopHooks | undefined;
-}
-
-export async function openParts(
-  source: SessionSource,
-  surroundings: Surroundings,
-  present: Present,
-): Promise<SessionParts> {
-  const lock = new SessionLock(surroundings.dataFolder);
+export async function openParts(options: SessionOptions): Promise<SessionParts> {
+  const lock = new SessionLock(options.dataFolder);
   try {
-    return await assemble(
-      openSessionFile(source, (file) => lock.take(file)),
-      lock,
-      surroundings,
-      present,
-    );
+    const manager = openSessionFile(options.source, (file) => lock.take(file));
+    return await assemble(manager, lock, options);
   } catch (error) {
     lock.release();
     throw error;
@@ -98,21 +89,24 @@ function isAmong(names: readonly string[] | null | undefined, name: string): boo
   return names?.includes(name) ?? true;
 }
 
-async function assemble(
-  manager: SessionManager,
-  lock: SessionLock,
-  surroundings: Surroundings,
-  present: Present,
-): Promise<SessionParts> {
-  const { dataFolder, db, jobs, role, approve, onChange } = surroundings;
+async function assemble(manager: SessionManager, lock: SessionLock, options: SessionOptions): Promise<SessionParts> {
+  const { dataFolder, db, jobs, role, approve, onChange } = options;
   const workspace = manager.getCwd();
   const trust = trustOf(workspace);
   const journal = new Journal(manager);
   const name = basename(journal.file, ".jsonl");
-  const settings = (): SessionSettings => present.settings(journal.settings);
-  const persona = new Persona({ db, dataFolder, workspace, file: journal.file, role, agentId: () => settings().agent });
+  const settings = new SettingsKeeper(options.settings(journal.settings), journal, onChange);
+  const activity = new Activity(onChange);
+  const persona = new Persona({
+    db,
+    dataFolder,
+    workspace,
+    file: journal.file,
+    role,
+    agentId: () => settings.current.agent,
+  });
 
-  const target = await openTarget(db, surroundings.targetKey ?? projectTargetKey(workspace));
+  const target = await openTarget(db, options.targetKey ?? projectTargetKey(workspace));
   const { site } = target;
   const sandbox = site?.isContained ? site : undefined;
   const outputs = new SavedOutputs(join(dataFolder, "outputs", name));
@@ -129,18 +123,17 @@ async function assemble(
     readableRoots: (): string[] => agent.skillFolders,
   });
   const allows = (server: string): boolean =>
-    isAmong(surroundings.mcpNames, server) && isAmong(persona.agent?.mcpServers, server);
-  tools.push(mcpTool(surroundings.mcp, { workspace, sandbox, outputs, allows }), ...(surroundings.tools ?? []));
+    isAmong(options.mcpNames, server) && isAmong(persona.agent?.mcpServers, server);
+  tools.push(mcpTool(options.mcp, { workspace, sandbox, outputs, allows }), ...(options.tools ?? []));
   const checkpoints = new Checkpoints({ workspace, dataFolder });
   const recorder = new ChangeRecorder(checkpoints, journal, workspace, jobs);
   const turn = (): LoopHooks => {
-    const running = present.turn();
-    if (!running) throw new Error("An extension started a turn, and Kochab runs only the user's");
-    return running;
+    if (activity.turn instanceof Turn) return activity.turn;
+    throw new Error("An extension started a turn, and Kochab runs only the user's");
   };
 
   await recorder.recover();
-  const systemPrompt = (): string => systemPromptFor(settings(), persona.prompt);
+  const systemPrompt = (): string => systemPromptFor(settings.current, persona.prompt);
   const allowsSkill = (skill: string): boolean => isAmong(persona.agent?.skills, skill);
   const resources = new Resources(() => readSetting(db, "disabledResources", DisabledResources) ?? []);
   const agent = await PiAgent.open({
@@ -160,6 +153,8 @@ async function assemble(
     workspace,
     target,
     trust,
+    settings,
+    activity,
     agent,
     persona,
     resources,
@@ -172,7 +167,7 @@ async function assemble(
       (record) => recordUsage(db, record, { project: workspace, session: name }),
       onChange,
     ),
-    gate: new Gate({ workspace, db, tools, recorder, approve, mode: () => settings().approval }),
+    gate: new Gate({ workspace, db, tools, recorder, approve, mode: () => settings.current.approval }),
     rewinder: new Rewinder(checkpoints, journal),
     lock: () => lock.take(journal.file),
     async close() {

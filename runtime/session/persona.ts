@@ -28,6 +28,11 @@ export class Persona {
     return id === null ? undefined : savedAgent(this.#options.db, id);
   }
 
+  /** Whether its turns run on an outside agent, which has its own model and context. */
+  get isOutside(): boolean {
+    return (this.agent?.runtime.kind ?? "builtin") !== "builtin";
+  }
+
   /** Empty for a session with no agent and no role. */
   get prompt(): string {
     return [this.agent?.prompt, this.role].filter(Boolean).join("\n");

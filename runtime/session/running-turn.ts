@@ -14,15 +14,17 @@ export interface TurnResult {
 }
 
 /** What a turn is begun with. */
-export interface TurnStart {
+export interface TurnInput {
   /** The user's prompt, before Pi expands a skill or a template. A turn that goes on from the last has none. */
-  request: InputMessage | undefined;
+  request?: InputMessage;
   begin: Begin;
   /** Leaves the present branch for an earlier place, once the prompt is known to fit. */
   branchOff?: () => void;
+}
+
+export interface TurnStart extends TurnInput {
   signal: AbortSignal;
   meter: RunMeter;
-  isSteered(): boolean;
   onChange(): void;
 }
 

@@ -29,21 +29,23 @@ export class SessionWatch {
 
   get items(): TranscriptItem[] {
     const { items } = this.#settled;
-    return this.#session.turn?.show(items) ?? items;
+    return this.#session.activity.turn?.show(items) ?? items;
   }
 
   get state(): Pick<WindowState, "stats" | "context" | "changes" | "canUndoRestore"> {
     const { stats, context, changes, canUndoRestore } = this.#settled;
-    const { agent, meter } = this.#session;
-    return { stats, context: context(agent.draft && meter?.streamingTokens), changes, canUndoRestore };
+    const { agent, activity } = this.#session;
+    return { stats, context: context(agent.draft && activity.meter?.streamingTokens), changes, canUndoRestore };
   }
 
   itemIdOf(callId: string): string {
-    return this.#session.turn?.itemIdOf(callId) ?? callId;
+    return this.#session.activity.turn?.itemIdOf(callId) ?? callId;
   }
 
   get #settled(): Settled {
-    const { journal, view, settings, turn } = this.#session;
+    const { journal, settings } = this.#session;
+    const { view } = this.#session.builtin;
+    const { turn } = this.#session.activity;
     const inputs = [journal.leaf, view, settings, turn];
     if (this.#cached?.inputs.every((input, index) => input === inputs[index])) return this.#cached;
 

@@ -1,10 +1,9 @@
 import { requireFolder } from "../pi/session-file.ts";
 import { ProblemError, toProblem } from "../protocol/problems.ts";
-import type { SessionSettings } from "../protocol/settings.ts";
 import type { BuiltinRuntime } from "./builtin-runtime.ts";
 import type { OutsideRuntime } from "./outside-runtime.ts";
 import type { SessionParts } from "./parts.ts";
-import type { RunningTurn, TurnResult, TurnStart } from "./running-turn.ts";
+import type { RunningTurn, TurnInput, TurnResult, TurnStart } from "./running-turn.ts";
 import type { SessionOptions } from "./session.ts";
 
 /** Gives each turn to the runtime of the session's agent, and ends all turns alike. */
@@ -12,21 +11,29 @@ export class TurnRunner {
   readonly #parts: SessionParts;
   readonly #options: SessionOptions;
   readonly #builtin: BuiltinRuntime;
-  readonly #settings: () => SessionSettings;
   /** Loaded with the first turn that needs it. */
   #outside: OutsideRuntime | undefined;
 
-  constructor(parts: SessionParts, options: SessionOptions, builtin: BuiltinRuntime, settings: () => SessionSettings) {
+  constructor(parts: SessionParts, options: SessionOptions, builtin: BuiltinRuntime) {
     this.#parts = parts;
     this.#options = options;
     this.#builtin = builtin;
-    this.#settings = settings;
+  }
+
+  run(input: TurnInput): Promise<TurnResult> {
+    const { activity } = this.#parts;
+    const { onChange } = this.#options;
+    return activity.run((signal, meter) => this.#play({ ...input, signal, meter, onChange }));
+  }
+
+  async close(): Promise<void> {
+    await this.#outside?.close();
   }
 
   /** A prompt that failed before the model said anything is taken back. */
-  async run(start: TurnStart, onBegun: (turn: RunningTurn) => void): Promise<TurnResult> {
+  async #play(start: TurnStart): Promise<TurnResult> {
     const { request, branchOff, signal } = start;
-    const { journal, agent, lock } = this.#parts;
+    const { journal, agent, activity, lock } = this.#parts;
     let turn: RunningTurn;
     try {
       turn = await this.#prepare(start);
@@ -38,7 +45,7 @@ export class TurnRunner {
 
     lock();
     const before = journal.leaf;
-    onBegun(turn);
+    activity.turn = turn;
     branchOff?.();
     const { outcome, text } = await turn.play();
     if (outcome === "stopped") journal.add({ type: "stopped" });
@@ -51,10 +58,6 @@ export class TurnRunner {
     return { outcome, text, problem: turn.problem, kept };
   }
 
-  async close(): Promise<void> {
-    await this.#outside?.close();
-  }
-
   async #prepare(start: TurnStart): Promise<RunningTurn> {
     requireFolder(this.#parts.workspace);
     await this.#parts.target.requireReady(start.signal);
@@ -64,7 +67,7 @@ export class TurnRunner {
       return this.#builtin.prepare(start);
     }
     if (this.#parts.target.site) throw new ProblemError("targetOutsideAgent");
-    if (this.#settings().chat) throw new ProblemError("runtimeHasTools", { name: agent.name });
+    if (this.#parts.settings.current.chat) throw new ProblemError("runtimeHasTools", { name: agent.name });
     this.#outside ??= new (await import("./outside-runtime.ts")).OutsideRuntime(this.#parts, this.#options);
     return this.#outside.prepare(agent, agent.runtime, start);
   }

@@ -110,7 +110,7 @@ export class Turn implements RunningTurn, LoopHooks {
 
   afterStep(reply: AssistantMessage): "continue" | "end" | undefined {
     const { view } = this.#options;
-    const { agent, journal } = view.parts;
+    const { agent, journal, activity } = view.parts;
     if (reply.stopReason === "error") {
       this.problem = annotationOf(reply).problem;
       return "end";
@@ -120,7 +120,7 @@ export class Turn implements RunningTurn, LoopHooks {
       .map(({ call, result }) => ({ name: call.name, args: call.arguments, result: textOf(result) }))
       .toArray();
     const verdict = this.#guard.judge(reply, steps, agent.frame.tools.length > 0);
-    this.#gaveWay = this.#options.isSteered() && (steps.length > 0 || verdict !== undefined);
+    this.#gaveWay = activity.isSteered && (steps.length > 0 || verdict !== undefined);
     if (this.#gaveWay) return "end";
     if (!verdict) return undefined;
     if ("nudge" in verdict) {

@@ -126,7 +126,7 @@ export class Member {
     const { session, brief } = this.#open;
     const { run, emit, onActivity } = this.#options;
     clearTimeout(this.#hangTimer);
-    const isAtCall = session.meter?.phase === "tool";
+    const isAtCall = session.activity.meter?.phase === "tool";
     // A wait for the user is no hang, and tools and outside agents have time limits of their own.
     if (!isAtCall && brief.agent.runtime.kind === "builtin") {
       const hung: Problem = { code: "memberHung", params: { seconds: HANG_SECONDS } };

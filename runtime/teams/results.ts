@@ -9,12 +9,13 @@ const ASSUMED_WINDOW = 32_768;
 const MAX_RESULT_TOKENS = 2000;
 
 /** Adds to the conductor's history each result that it has not seen. It can read the rest of a long one by its handle. */
-export function tellResults({ journal, parts, view, agent }: Session, rounds: readonly Round[]): void {
+export function tellResults({ journal, parts, builtin, agent }: Session, rounds: readonly Round[]): void {
   const told = new Set(journal.branch.flatMap(runsToldBy));
   const untold = rounds.flatMap((round) =>
     memberRuns(round.runs).flatMap((run) => (isActive(run) || run.retriedAs || told.has(run.id) ? [] : { round, run })),
   );
   if (untold.length === 0) return;
+  const { view } = builtin;
   const budget = view?.budget ?? budgetFor(ASSUMED_WINDOW, null);
   const fairShare = Math.floor(budget.results / untold.length);
   const share = Math.max(

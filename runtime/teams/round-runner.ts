@@ -82,7 +82,7 @@ export class RoundRunner {
     // Past the budget the turn gives way after its present step, so a conclusion is never cut off.
     journal.onRequest = () => {
       const runs = this.round.runs.map((each) => (each.id === run.id ? { ...each, ...spent() } : each));
-      if (budgetGuard({ ...this.round, runs }, this.#options.rules)) session.steer(true);
+      if (budgetGuard({ ...this.round, runs }, this.#options.rules)) session.activity.steer(true);
     };
     const result = await (firstTurn ? firstTurn() : session.retry()).finally(() => {
       journal.onRequest = undefined;
@@ -115,7 +115,7 @@ export class RoundRunner {
       if (signal.aborted) stop();
       this.#onChange();
       await promise;
-      this.#gaveWay = session.isSteered && this.round.state === "running";
+      this.#gaveWay = session.activity.isSteered && this.round.state === "running";
       if (this.#gaveWay) stop();
     } finally {
       this.#onChange = undefined;

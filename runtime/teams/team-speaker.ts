@@ -58,7 +58,7 @@ export class TeamSpeaker {
 
   send(text: string, attached: readonly AttachedBlock[] = [], branchOff?: () => void): Promise<TurnResult> {
     const session = this.#session;
-    if (session.agent.input.isCommand(text)) return session.runCommand(text);
+    if (session.agent.input.isCommand(text)) return session.send(text);
     return this.#withTeam((team) => {
       const round = newRound(team.roster);
       const prompt = { type: "prompt", text } as const;

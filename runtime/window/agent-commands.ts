@@ -33,7 +33,7 @@ export function agentCommands({ window, db, dataFolder, keychain, mcp }: Backend
     if (id !== null && !agent) throw new ProblemError("agentGone");
     if (id === window.settings.agent && team === window.settings.team) return;
     const session = window.sessionIfOpen;
-    if (session?.journal.isStored || session?.meter) await window.open({ workspace: session.workspace });
+    if (session?.journal.isStored || session?.activity.isBusy) await window.slot.open({ workspace: session.workspace });
     workAs(agent, team);
   }
 

@@ -12,6 +12,7 @@ import { WindowController } from "./controller.ts";
 import { fileCommands } from "./file-commands.ts";
 import { libraryCommands } from "./library-commands.ts";
 import { mcpCommands } from "./mcp-commands.ts";
+import { keepRemembered, restoreWindow } from "./memory.ts";
 import { promptCommands } from "./prompt-commands.ts";
 import { resourceCommands } from "./resource-commands.ts";
 import { runtimeCommands } from "./runtime-commands.ts";
@@ -59,8 +60,8 @@ export async function startBackend(host: Host, fetch: Fetch): Promise<WindowBack
     models,
     mcp,
     showSession: (file) => host.showSession(file),
-    remember: (now) => void host.remember(now),
   });
+  keepRemembered(window, (now) => void host.remember(now));
   const backend: Backend = { window, host, db, dataFolder, fetch, keychain, models, mcp };
   const prompts = promptCommands(backend);
   const handlers: Commands = {
@@ -83,6 +84,6 @@ export async function startBackend(host: Host, fetch: Fetch): Promise<WindowBack
     dismissProblem: async () => window.showProblem(null),
   };
 
-  await window.restore(memory, restarted);
+  await restoreWindow(window, memory, restarted);
   return { window, commands: served(handlers, window) };
 }

@@ -32,11 +32,11 @@ export function libraryCommands(backend: Backend): Handlers<typeof LIBRARY_COMMA
     moveProject: ({ from, to }) => library.moveProject(from, to),
 
     async newSession(source) {
-      await window.open(source);
+      await window.slot.open(source);
       await library.changed();
     },
     async openSession({ file }) {
-      if (!library.isOpen(file)) await window.open({ file });
+      if (!library.isOpen(file)) await window.slot.open({ file });
     },
     renameSession: ({ file, name }) => library.rename(file, name),
     async shelveSession({ file, shelf }) {

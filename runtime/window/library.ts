@@ -33,7 +33,7 @@ export class Library {
       index: this.#index,
       root: sessionsRoot(),
       dataFolder,
-      isBusy: () => this.#open?.meter !== undefined,
+      isBusy: () => this.#open?.activity.isBusy ?? false,
       onStray: (file) => this.#trash.eraseIfAbandoned(file),
       onChange: () => {
         this.#publish();
@@ -80,7 +80,7 @@ export class Library {
     const { title, workspace } = await this.#require(file);
     const wasOpen = this.isOpen(file);
     const { window } = this.#backend;
-    if (wasOpen) await (existsSync(workspace) ? window.open({ workspace }) : window.closeSession());
+    if (wasOpen) await (existsSync(workspace) ? window.slot.open({ workspace }) : window.slot.empty());
     await this.#trash.add({ file, title, wasOpen });
     await this.changed(file);
   }
@@ -89,8 +89,8 @@ export class Library {
     const restored = await this.#trash.restoreLatest();
     if (!restored) return;
     await this.changed(restored.file);
-    const isOnBlankSession = this.#open && !this.#open.journal.isStored && !this.#open.meter;
-    if (restored.wasOpen && isOnBlankSession) await this.#backend.window.open({ file: restored.file });
+    const isOnBlankSession = this.#open && !this.#open.journal.isStored && !this.#open.activity.isBusy;
+    if (restored.wasOpen && isOnBlankSession) await this.#backend.window.slot.open({ file: restored.file });
   }
 
   async emptyTrash(): Promise<void> {
@@ -104,7 +104,7 @@ export class Library {
     const files = filesOfProject(db, from);
     const openFile = files.find((file) => this.isOpen(file));
     copyPlacement(db, projectTargetKey(from), projectTargetKey(workspace));
-    if (this.isCurrent(from)) await window.open({ workspace });
+    if (this.isCurrent(from)) await window.slot.open({ workspace });
     // Not its trust: the folder that was picked may hold other code, so that question is asked again.
     copyRules(db, from, workspace);
     moveRoot(join(dataFolder, "checkpoints"), from, realpathSync.native(workspace));
@@ -112,7 +112,7 @@ export class Library {
       const moved = await asOnlyWriter(dataFolder, file, () => rehome(file, workspace));
       await this.#index.update(file);
       await this.#index.update(moved);
-      if (file === openFile) await window.open({ file: moved });
+      if (file === openFile) await window.slot.open({ file: moved });
     }
     removeProject(db, from);
     rememberProject(db, workspace);
@@ -153,9 +153,9 @@ export class Library {
     const { window } = this.#backend;
     const session = this.#open;
     const leaf = session && this.#index.leafOf(session.journal.file);
-    if (!leaf || leaf === this.#lastLeaf || session.meter) return;
+    if (!leaf || leaf === this.#lastLeaf || session.activity.isBusy) return;
     this.#lastLeaf = leaf;
     if (!session.journal.isStored || session.journal.entries.some(({ id }) => id === leaf)) return;
-    window.reopen(() => {}).catch((error) => window.showProblem(toProblem(error)));
+    window.slot.reopen().catch((error) => window.showProblem(toProblem(error)));
   }
 }

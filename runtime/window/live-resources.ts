@@ -39,9 +39,9 @@ export class LiveResources {
     const window = this.#window;
     // Lets `reload` store this promise before it is cleared below.
     await Promise.resolve();
-    while (window.sessionIfOpen?.meter) {
+    while (window.sessionIfOpen?.activity.isBusy) {
       window.show({ reloadWaits: true });
-      await window.session.idle();
+      await window.session.activity.idle();
     }
     this.#waiting = undefined;
     window.show({ reloadWaits: false });
@@ -49,7 +49,7 @@ export class LiveResources {
     const { workspace, parts } = window.session;
     try {
       // A project's first `.pi` folder raises the question of trust.
-      await (trustOf(workspace) === parts.trust ? parts.resources.reload() : window.reopen(() => {}));
+      await (trustOf(workspace) === parts.trust ? parts.resources.reload() : window.slot.reopen());
     } catch (error) {
       window.showProblem(toProblem(error));
     }
@@ -68,7 +68,7 @@ export class LiveResources {
       onLoaded: () => {
         if (this.#isClosed || this.#shown !== ui) return;
         window.show({ resourceLoads: ++this.#loads });
-        session.startPrefill();
+        session.builtin.startPrefill();
         this.#watch(session);
       },
     });

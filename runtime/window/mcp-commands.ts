@@ -51,7 +51,7 @@ export function mcpCommands({ window, host, mcp }: Backend): Handlers<typeof MCP
     const session = window.sessionIfOpen;
     // Renews the session's offer, unless a turn is running.
     session?.configure({});
-    window.show({ mcp: stateOf(mcp, session?.view?.scale ?? 1) });
+    window.show({ mcp: stateOf(mcp, session?.builtin.view?.scale ?? 1) });
   });
   window.events.on("opened", (session) => mcp.stopOutdated(session.workspace));
   window.events.on("turnEnded", () => mcp.stopOutdated());

@@ -15,9 +15,6 @@ export function promptCommands({ window, dataFolder }: Backend): Handlers<typeof
   let turns = 0;
 
   window.events.on("turnEnded", ({ outcome }) => window.show({ lastTurn: { count: ++turns, outcome } }));
-  window.events.on("opened", (session) => {
-    session.door = (turn) => window.runTurn(turn);
-  });
 
   function storedPrompt(entryId: string | undefined): InputMessage | undefined {
     const entry = window.session.journal.entries.find(({ id }) => id === entryId);
@@ -46,10 +43,10 @@ export function promptCommands({ window, dataFolder }: Backend): Handlers<typeof
     },
     async runCommand({ text }) {
       const isCommand = window.sessionIfOpen?.agent.input.isCommand(text) ?? false;
-      if (isCommand) await window.session.runCommand(text);
+      if (isCommand) await window.session.send(text);
       return isCommand;
     },
-    steer: async ({ wanted }) => window.session.steer(wanted),
+    steer: async ({ wanted }) => window.session.activity.steer(wanted),
     retry: async () => void (await window.runTurn(async (session) => (await speakerFor(session)).retry())),
     stop: () => window.session.stop(),
 

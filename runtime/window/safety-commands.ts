@@ -13,10 +13,10 @@ export function safetyCommands({ window, db }: Backend): Handlers<typeof SAFETY_
     listRules: async () => listRules(db),
     addRule: async (rule) => addRule(db, rule),
     removeRule: async ({ id }) => removeRule(db, id),
-    setTrust: ({ trusted }) => window.reopen(() => setTrust(window.session.workspace, trusted)),
+    setTrust: ({ trusted }) => window.slot.reopen(() => setTrust(window.session.workspace, trusted)),
 
     listShells: async () => ({ available: availableShells(), chosen: readSetting(db, "shell", ShellChoice) ?? "auto" }),
-    chooseShell: ({ shell }) => window.reopen(() => writeSetting(db, "shell", shell)),
+    chooseShell: ({ shell }) => window.slot.reopen(() => writeSetting(db, "shell", shell)),
     jobOutput: async ({ id }) => window.jobs.tail(id),
     stopJob: ({ id }) => window.jobs.stop(id),
 

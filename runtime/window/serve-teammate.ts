@@ -15,7 +15,7 @@ export async function serveTeammate(parent: Port): Promise<void> {
   let open: { session: Session; watch: SessionWatch } | undefined;
   let isWatched = false;
   const feed = new Feed(() => ({
-    state: { ...EMPTY_STATE, ...open?.watch.state, run: open?.session.meter?.run ?? null },
+    state: { ...EMPTY_STATE, ...open?.watch.state, run: open?.session.activity.meter?.run ?? null },
     items: open?.watch.items ?? [],
   }));
 

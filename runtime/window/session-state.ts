@@ -5,7 +5,8 @@ import { teamState } from "../teams/speaker.ts";
 
 /** The part of a window's state that comes from its session. */
 export function sessionState(session: Session, watch: SessionWatch): Partial<WindowState> {
-  const { workspace, journal, view, parts, meter, isPrefilling } = session;
+  const { workspace, journal, parts, activity } = session;
+  const { view } = session.builtin;
   return {
     workspace,
     sessionFile: journal.file,
@@ -15,7 +16,7 @@ export function sessionState(session: Session, watch: SessionWatch): Partial<Win
     ...watch.state,
     ...teamState(session),
     trust: parts.trust,
-    run: meter?.run ?? null,
-    prefilling: isPrefilling,
+    run: activity.meter?.run ?? null,
+    prefilling: activity.isPrefilling,
   };
 }

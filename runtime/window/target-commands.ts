@@ -1,5 +1,5 @@
 import type { Handlers } from "../protocol/calls.ts";
-import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
+import { type Problem, toProblem } from "../protocol/problems.ts";
 import { type TARGET_COMMANDS, type Target, THIS_COMPUTER } from "../protocol/targets.ts";
 import { allowHost, dismissRefusal, identityOf, placements, setTarget, targetState } from "../sandbox/store.ts";
 import type { Backend } from "./backend.ts";
@@ -11,9 +11,9 @@ export function targetCommands({ window, db }: Backend): Handlers<typeof TARGET_
 
   async function choose(chosenFor: string, target: Target): Promise<void> {
     if (identityOf(target) === identityOf(targetState(db, chosenFor).target)) return setTarget(db, chosenFor, target);
-    if (window.session.meter) throw new ProblemError("busy");
+    window.session.activity.requireIdle();
     await (await import("../sandbox/targets.ts")).prepareTarget(db, chosenFor, target);
-    await window.reopen(() => setTarget(db, chosenFor, target));
+    await window.slot.reopen(() => setTarget(db, chosenFor, target));
   }
 
   async function remove(removedFor: string): Promise<void> {

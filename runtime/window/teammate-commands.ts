@@ -52,13 +52,13 @@ export function teammateCommands(
   /** Opens a session that never gets a prompt, through which the Files panel reaches the teammate's workspace. */
   function enter(visit: TeammateVisit): Promise<void> {
     arriving = visit;
-    return window.open({ workspace: savedTeammate(db, visit.id).workspace }, targetKeyOf(visit.id));
+    return window.slot.open({ workspace: savedTeammate(db, visit.id).workspace }, targetKeyOf(visit.id));
   }
 
   /** Any window may have moved or removed the teammate, and its worker notes the hosts that were refused. */
   async function catchUp(visit: TeammateVisit, teammate: Teammate | undefined): Promise<void> {
     const { workspace, target } = window.session.parts;
-    if (!teammate) return window.open({ workspace });
+    if (!teammate) return window.slot.open({ workspace });
     if (teammate.workspace !== workspace || target.isOutdated()) await enter(visit);
     await visit.refresh();
     if (window.visit === visit) window.show({ target: targetState(db, targetKeyOf(visit.id)) });

@@ -41,7 +41,7 @@ export function treeCommands({ window, dataFolder }: Backend): Handlers<typeof T
       const { branch, entries } = session.journal;
       if (branch.some(({ id }) => id === entryId)) return;
       await session.restore(async (rewinder) => rewinder.moveTo(tipAfter(entries, entryId)));
-      session.startPrefill();
+      session.builtin.startPrefill();
     },
 
     resend: async ({ turnId, text }) => ({
@@ -49,8 +49,8 @@ export function treeCommands({ window, dataFolder }: Backend): Handlers<typeof T
     }),
 
     async fork({ turnId, name }) {
-      const { journal, workspace, meter, parts } = window.session;
-      if (meter) throw new ProblemError("busy");
+      const { journal, workspace, activity, parts } = window.session;
+      activity.requireIdle();
       const fork = new Journal(forkSessionFile(journal.file, workspace, turnOn(journal.branch, turnId).last.id));
       if (journal.settings) fork.add({ type: "settings", settings: journal.settings });
       if (name) fork.rename(name);
@@ -59,7 +59,7 @@ export function treeCommands({ window, dataFolder }: Backend): Handlers<typeof T
       for (const folderOf of [outputsOf, childrenOf])
         if (existsSync(folderOf(journal.file)))
           cpSync(folderOf(journal.file), folderOf(fork.file), { recursive: true });
-      await window.open({ file: fork.file });
+      await window.slot.open({ file: fork.file });
     },
   };
 }

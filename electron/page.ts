@@ -18,7 +18,7 @@ const CSP = [
 ].join("; ");
 
 const CONTENT_TYPES: Record<string, string> = {
-  ".html": "text/html; charset=utf-8",
+  ".html": "text/html",
   ".js": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
@@ -40,14 +40,15 @@ function withPreferences(html: string, preferences: Preferences): string {
 
 /** Serves the built page under its own origin. From `file:` it could read the whole disk. */
 export function servePage(preferences: () => Preferences): void {
-  protocol.handle("app", async (request) => {
+  // `protocol.handle`, its successor, loads Node's fetch and streams each file, which makes a launch 60 ms longer.
+  protocol.registerBufferProtocol("app", async ({ url }, answer) => {
     // A parsed URL has no `..` left, and the path is not decoded, so none can come back.
-    const { host, pathname } = new URL(request.url);
-    const type = host === "kochab" ? CONTENT_TYPES[extname(pathname)] : undefined;
-    const body = type && (await readFile(join(import.meta.dirname, "renderer", pathname)).catch(() => undefined));
-    if (!type || !body) return new Response(null, { status: 404 });
-    const content = request.url === PAGE_URL ? withPreferences(body.toString(), preferences()) : body;
-    return new Response(content, { headers: { "content-type": type, "content-security-policy": CSP } });
+    const { host, pathname } = new URL(url);
+    const mimeType = host === "kochab" ? CONTENT_TYPES[extname(pathname)] : undefined;
+    const body = mimeType && (await readFile(join(import.meta.dirname, "renderer", pathname)).catch(() => undefined));
+    if (!body) return answer({ statusCode: 404, data: Buffer.alloc(0) });
+    const data = url === PAGE_URL ? Buffer.from(withPreferences(body.toString(), preferences())) : body;
+    answer({ data, mimeType, charset: "utf-8", headers: { "content-security-policy": CSP } });
   });
 }
 

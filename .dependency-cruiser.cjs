@@ -2,7 +2,7 @@
 const LAYERS = {
   "runtime/protocol": [],
   "runtime/context": ["runtime/protocol"],
-  "runtime/telemetry": ["runtime/protocol"],
+  "runtime/telemetry": ["runtime/protocol", "runtime/context/tokens"],
   "runtime/storage": ["runtime/protocol", "runtime/telemetry"],
   "runtime/providers": ["runtime/protocol", "runtime/context"],
   "runtime/tools": ["runtime/protocol", "runtime/context/tokens"],

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { Prompt } from "../context/history.ts";
-import { estimateTokens } from "../context/tokens.ts";
 import type { ReasoningLevel } from "../protocol/models.ts";
 import { describeProblem, type Problem } from "../protocol/problems.ts";
 import { annotate } from "../providers/annotation.ts";
@@ -57,7 +56,7 @@ async function attempt(connection: Connection, request: ReplyRequest): Promise<R
   let events = 0;
 
   const counted = (phase: "thinking" | "writing", delta: string): void => {
-    meter.addOutput(phase, estimateTokens(delta));
+    meter.addOutput(phase, delta);
     if (mender.isLooping || mender.isTooLarge) halt.abort();
     onChange();
   };

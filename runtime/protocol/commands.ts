@@ -13,7 +13,6 @@ import { RUNTIME_COMMANDS } from "./runtimes.ts";
 import { SAFETY_COMMANDS } from "./safety.ts";
 import { SERVER_COMMANDS } from "./servers.ts";
 import { SessionSettings } from "./settings.ts";
-import type { WindowEvent } from "./state.ts";
 import { TARGET_COMMANDS } from "./targets.ts";
 import { TEAMMATE_COMMANDS } from "./teammate-commands.ts";
 import { TEAM_COMMANDS } from "./teams.ts";
@@ -46,8 +45,3 @@ export type CommandOutput<Name extends CommandName> = z.output<(typeof COMMANDS)
 
 /** The worker's side of the window's port. */
 export type Commands = Handlers<typeof COMMANDS>;
-
-/** The window's side. */
-export interface WindowListener {
-  onEvents(events: WindowEvent[]): void;
-}

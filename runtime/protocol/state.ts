@@ -13,7 +13,7 @@ import { Job } from "./shells.ts";
 import { NO_TARGET, TargetState } from "./targets.ts";
 import { TeammatesState, Visit } from "./teammate-commands.ts";
 import { Choice, Round, WatchedRun } from "./teams.ts";
-import { TranscriptItem } from "./transcript.ts";
+import { TextRole, TranscriptItem } from "./transcript.ts";
 import { RequestRecord, UsageTotals } from "./usage.ts";
 
 export const Run = z.object({
@@ -27,10 +27,12 @@ export const Run = z.object({
   outputTokens: z.number(),
   tokensPerSecond: z.number().nullable(),
   estimated: z.boolean(),
-  /** The last 40 speed samples, oldest first. */
-  speeds: z.array(z.number()),
 });
 export type Run = z.infer<typeof Run>;
+
+export function isStreaming(run: Run | null): run is Run & { phase: "thinking" | "writing" } {
+  return run?.phase === "thinking" || run?.phase === "writing";
+}
 
 export const ContextUse = z.object({
   used: z.number(),
@@ -151,17 +153,32 @@ export const EMPTY_STATE: WindowState = {
 export const WindowEvent = z.discriminatedUnion("type", [
   /** The keys that changed. The first event on a port has them all. */
   z.object({ type: z.literal("state"), state: WindowState.partial() }),
+  /** The fields that moved, while a run stays in one phase and nothing else changes. */
+  z.object({ type: z.literal("figures"), run: Run.partial(), context: ContextUse.partial() }),
   /** Replaces the transcript from index `from` on. */
   z.object({ type: z.literal("items"), from: z.number(), items: z.array(TranscriptItem) }),
   /** Appends to the text of the last item. */
   z.object({ type: z.literal("delta"), text: z.string() }),
+  /** Of the last item, whose text need not be sent again when it ends. */
+  z.object({ type: z.literal("role"), role: TextRole }),
 ]);
 export type WindowEvent = z.infer<typeof WindowEvent>;
+
+export function stateAfter<State extends Pick<WindowState, "run" | "context">>(
+  state: State,
+  event: WindowEvent,
+): State {
+  if (event.type === "state") return { ...state, ...event.state };
+  if (event.type !== "figures") return state;
+  const { run, context } = state;
+  return { ...state, run: run && { ...run, ...event.run }, context: context && { ...context, ...event.context } };
+}
 
 /** Items that an event leaves alone keep their identity, so their rows do not render again. */
 export function itemsAfter(items: TranscriptItem[], event: WindowEvent): TranscriptItem[] {
   if (event.type === "items") return [...items.slice(0, event.from), ...event.items];
   const last = items.at(-1);
+  if (event.type === "role" && last?.kind === "text") return items.with(-1, { ...last, role: event.role });
   if (event.type !== "delta" || !last || !("text" in last)) return items;
   return items.with(-1, { ...last, text: last.text + event.text });
 }

@@ -14,6 +14,9 @@ export type Nudge = z.infer<typeof Nudge>;
 export const ResultState = z.enum(["whole", "folded", "pinned"]);
 export type ResultState = z.infer<typeof ResultState>;
 
+/** Progress talk comes before a tool call. Text that still streams is `pending`: it may be either. */
+export const TextRole = z.enum(["pending", "progress", "answer"]);
+
 const id = z.string();
 
 const ToolItem = z.object({
@@ -49,8 +52,7 @@ export const TranscriptItem = z.discriminatedUnion("kind", [
     kind: z.literal("text"),
     id,
     text: z.string(),
-    /** Progress talk comes before a tool call. Text that still streams is `pending`: it may be either. */
-    role: z.enum(["pending", "progress", "answer"]),
+    role: TextRole,
     /** The member whose result it is. */
     speaker: z.string().optional(),
     repairs: z.array(Repair),

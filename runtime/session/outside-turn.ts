@@ -2,7 +2,6 @@ import { basename } from "node:path";
 import type { SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import pLimit from "p-limit";
 import { type InputMessage, textBlock } from "../context/history.ts";
-import { estimateTokens } from "../context/tokens.ts";
 import { type Problem, toProblem } from "../protocol/problems.ts";
 import type { TranscriptItem } from "../protocol/transcript.ts";
 import type { RequestRecord, Usage } from "../protocol/usage.ts";
@@ -195,7 +194,7 @@ export class OutsideTurn implements RunningTurn, Listener {
       if (update.content.type !== "text" || !update.content.text) return;
       const isThought = kind === "agent_thought_chunk";
       this.#scribe.say(isThought ? "thinking" : "text", update.content.text);
-      meter.addOutput(isThought ? "thinking" : "writing", estimateTokens(update.content.text));
+      meter.addOutput(isThought ? "thinking" : "writing", update.content.text);
       this.#untoldReason = undefined;
     } else if (kind === "tool_call" || (kind === "tool_call_update" && this.#scribe.knows(update.toolCallId))) {
       meter.phase = "tool";

@@ -1,7 +1,9 @@
+import { estimateTokens } from "../context/tokens.ts";
 import type { Run } from "../protocol/state.ts";
 
-const SAMPLE_MS = 250;
-const KEPT_SAMPLES = 40;
+const SAMPLE_MS = 500;
+/** Deltas are estimated together, this many characters at a time. One by one, each would be rounded up. */
+const ESTIMATED_CHARS = 1000;
 /** Below this, one token's rounding decides the figure. */
 const MIN_TIMED_MS = 5;
 
@@ -18,12 +20,11 @@ export class RunMeter {
   #readProgress: number | null = null;
   readonly #now: () => number;
   readonly #startedAt: number;
-  #speeds: number[] = [];
   #timing: Timing = { firstTokenMs: null, tokensPerSecond: null };
   #finishedTokens = 0;
   #anyUnreported = false;
   #requestedAt = 0;
-  #stream: { firstTokenAt: number; tokens: number; sampledAt: number; sampledTokens: number } | undefined;
+  #stream: { firstTokenAt: number; tokens: number; rest: string; sampledAt: number; sampledTokens: number } | undefined;
 
   constructor(now: () => number = Date.now) {
     this.#now = now;
@@ -41,27 +42,27 @@ export class RunMeter {
     if (!this.#stream) this.#readProgress = progress ?? null;
   }
 
-  addOutput(phase: "thinking" | "writing", estimatedTokens: number): void {
+  addOutput(phase: "thinking" | "writing", delta: string): void {
     this.phase = phase;
     const now = this.#now();
-    this.#stream ??= { firstTokenAt: now, tokens: 0, sampledAt: now, sampledTokens: estimatedTokens };
+    this.#stream ??= { firstTokenAt: now, tokens: 0, rest: "", sampledAt: now, sampledTokens: estimateTokens(delta) };
     const stream = this.#stream;
-    stream.tokens += estimatedTokens;
+    stream.rest += delta;
+    if (stream.rest.length >= ESTIMATED_CHARS) Object.assign(stream, { tokens: this.streamingTokens, rest: "" });
     this.#timing.firstTokenMs = stream.firstTokenAt - this.#requestedAt;
     this.#readProgress = null;
     if (now - stream.sampledAt < SAMPLE_MS) return;
-    const speed = ((stream.tokens - stream.sampledTokens) * 1000) / (now - stream.sampledAt);
-    this.#speeds = [...this.#speeds.slice(1 - KEPT_SAMPLES), Math.round(speed * 10) / 10];
-    this.#timing.tokensPerSecond = speed;
+    const tokens = this.streamingTokens;
+    this.#timing.tokensPerSecond = ((tokens - stream.sampledTokens) * 1000) / (now - stream.sampledAt);
     stream.sampledAt = now;
-    stream.sampledTokens = stream.tokens;
+    stream.sampledTokens = tokens;
   }
 
   /** The request's timing. Its speed is `null` unless the server counted the output. */
   endRequest(reported: { output: number | null; writingMs: number | undefined }): Timing {
     const stream = this.#stream;
+    this.#finishedTokens += reported.output ?? this.streamingTokens;
     this.#stream = undefined;
-    this.#finishedTokens += reported.output ?? stream?.tokens ?? 0;
     this.#anyUnreported ||= reported.output === null && stream !== undefined;
     const writingMs = reported.writingMs ?? (stream ? this.#now() - stream.firstTokenAt : 0);
     const tokensPerSecond = reported.output && writingMs >= MIN_TIMED_MS ? (reported.output * 1000) / writingMs : null;
@@ -71,7 +72,7 @@ export class RunMeter {
 
   /** Estimated tokens of the reply that is streaming. */
   get streamingTokens(): number {
-    return Math.round(this.#stream?.tokens ?? 0);
+    return this.#stream ? this.#stream.tokens + estimateTokens(this.#stream.rest) : 0;
   }
 
   get run(): Run {
@@ -80,9 +81,8 @@ export class RunMeter {
       startedAt: this.#startedAt,
       readProgress: this.#readProgress,
       ...this.#timing,
-      outputTokens: Math.round(this.#finishedTokens) + this.streamingTokens,
+      outputTokens: this.#finishedTokens + this.streamingTokens,
       estimated: this.#stream !== undefined || this.#anyUnreported,
-      speeds: this.#speeds,
     };
   }
 }

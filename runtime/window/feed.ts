@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { WindowEvent, WindowState } from "../protocol/state.ts";
+import { isStreaming, type WindowEvent, type WindowState } from "../protocol/state.ts";
 import type { TranscriptItem } from "../protocol/transcript.ts";
 
 interface Snapshot {
@@ -12,37 +12,48 @@ const BATCH_MS = 30;
 /** A stream's counts and speed change with every delta, weigh more than its text, and cannot be read faster. */
 const FIGURES_MS = 500;
 
-function appendedText(before: TranscriptItem | undefined, after: TranscriptItem | undefined): string | undefined {
+function changes<Fields extends object>(before: Fields | undefined | null, after: Fields | null): Partial<Fields> {
+  const changed = Object.entries(after ?? {}).filter(
+    ([key, now]) => !isDeepStrictEqual(now, before?.[key as keyof Fields]),
+  );
+  return Object.fromEntries(changed) as Partial<Fields>;
+}
+
+function stateEvents(before: WindowState | undefined, after: WindowState): WindowEvent[] {
+  const state = changes(before, after);
+  const keys = Object.keys(state);
+  if (keys.length === 0) return [];
+  const phaseGoesOn = after.run && after.run.phase === before?.run?.phase;
+  if (phaseGoesOn && keys.every((key) => key === "run" || (key === "context" && before.context && after.context)))
+    return [{ type: "figures", run: changes(before.run, after.run), context: changes(before.context, after.context) }];
+  return [{ type: "state", state }];
+}
+
+/** `undefined` where more has changed than a text's end and its role. */
+function growthEvents(
+  before: TranscriptItem | undefined,
+  after: TranscriptItem | undefined,
+): WindowEvent[] | undefined {
   if (!before || !after || !("text" in before) || !("text" in after) || !after.text.startsWith(before.text))
     return undefined;
-  return isDeepStrictEqual({ ...before, text: "" }, { ...after, text: "" })
-    ? after.text.slice(before.text.length)
-    : undefined;
+  const text = after.text.slice(before.text.length);
+  const events: WindowEvent[] = text ? [{ type: "delta", text }] : [];
+  if (before.kind === "text" && after.kind === "text" && before.role !== after.role)
+    events.push({ type: "role", role: after.role });
+  return isDeepStrictEqual({ ...before, text: "", role: "" }, { ...after, text: "", role: "" }) ? events : undefined;
 }
 
 /** The events that turn what the window has into `after`. */
-export function eventsBetween(before: Snapshot | undefined, after: Snapshot): WindowEvent[] {
-  const events: WindowEvent[] = [];
-  const changed = Object.entries(after.state).filter(
-    ([key, value]) => !isDeepStrictEqual(value, before?.state[key as keyof WindowState]),
-  );
-  if (changed.length > 0) events.push({ type: "state", state: Object.fromEntries(changed) });
-
+function eventsBetween(before: Snapshot | undefined, after: Snapshot): WindowEvent[] {
+  const events = stateEvents(before?.state, after.state);
   const old = before?.items ?? [];
   let from = 0;
   while (from < old.length && (old[from] === after.items[from] || isDeepStrictEqual(old[from], after.items[from])))
     from++;
   if (before && from === old.length && from === after.items.length) return events;
   const isLast = from === old.length - 1 && from === after.items.length - 1;
-  const text = isLast ? appendedText(old[from], after.items[from]) : undefined;
-  return [...events, text ? { type: "delta", text } : { type: "items", from, items: after.items.slice(from) }];
-}
-
-function movesOnlyFigures(event: WindowEvent, { run }: WindowState): boolean {
-  if (event.type !== "state") return event.type === "delta";
-  const { run: now = run, context: _, ...rest } = event.state;
-  const isStreaming = run?.phase === "thinking" || run?.phase === "writing";
-  return isStreaming && now?.phase === run.phase && Object.keys(rest).length === 0;
+  const growth = isLast ? growthEvents(old[from], after.items[from]) : undefined;
+  return [...events, ...(growth ?? [{ type: "items", from, items: after.items.slice(from) }])];
 }
 
 /** Keeps one window up to date by sending it, in batches, only what has changed. Idle, it holds no timer. */
@@ -79,13 +90,13 @@ export class Feed {
     const now = this.#snapshot();
     const sent = this.#sent;
     const events = eventsBetween(sent, now);
-    const hasState = events[0]?.type === "state";
+    const first = events[0]?.type;
     this.#sent = now;
-    if (hasState && mayHoldFigures && sent && events.every((event) => movesOnlyFigures(event, sent.state))) {
+    if (first === "figures" && mayHoldFigures && sent && isStreaming(now.state.run) && events[1]?.type !== "items") {
       events.shift();
       this.#sent = { ...now, state: sent.state };
       this.touch();
-    } else if (hasState) {
+    } else if (first === "figures" || first === "state") {
       this.#figuresDueAt = performance.now() + FIGURES_MS;
     }
     if (events.length > 0) this.#listener(events);

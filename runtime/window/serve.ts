@@ -1,5 +1,5 @@
 import { createBirpc } from "birpc";
-import type { Commands, WindowListener } from "../protocol/commands.ts";
+import type { Commands } from "../protocol/commands.ts";
 import type { WorkerControl } from "../protocol/host.ts";
 import { toProblem } from "../protocol/problems.ts";
 import type { WindowEvent } from "../protocol/state.ts";
@@ -38,19 +38,18 @@ export function serveWindow(parent: Port): void {
 
   async function attach(port: Port): Promise<void> {
     const started = await backend;
-    const page = createBirpc<WindowListener, Partial<Commands>>("window" in started ? started.commands : {}, {
+    createBirpc<object, Partial<Commands>>("window" in started ? started.commands : {}, {
       post: (message) => port.postMessage(message),
       on: (listener) => port.on("message", ({ data }) => listener(data)),
-      eventNames: ["onEvents"],
     });
     port.start();
     const send = (events: WindowEvent[]): void => {
-      const [first] = events;
-      // Most messages are a few characters, so they go without an envelope.
-      if (events.length === 1 && first?.type === "delta") port.postMessage(first.text);
-      else void page.onEvents(events);
+      // Events go beside birpc's messages, as a list. Most are a few characters, which go as they are.
+      const last = events.at(-1);
+      const messages = last?.type === "delta" ? [events.slice(0, -1), last.text] : [events];
+      for (const message of messages) if (message.length > 0) port.postMessage(message);
     };
     if ("window" in started) started.window.feed.attach(send);
-    else await page.onEvents([{ type: "state", state: { problem: started } }]);
+    else send([{ type: "state", state: { problem: started } }]);
   }
 }

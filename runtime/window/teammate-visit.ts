@@ -4,6 +4,7 @@ import {
   EMPTY_STATE,
   itemsAfter,
   type Run as Progress,
+  stateAfter,
   type WindowEvent,
   type WindowState,
 } from "../protocol/state.ts";
@@ -24,7 +25,6 @@ function progressOf({ retryAt, startedAt, dueAt }: Run, items: readonly Transcri
     outputTokens: 0,
     tokensPerSecond: null,
     estimated: true,
-    speeds: [],
   };
 }
 
@@ -85,8 +85,8 @@ export class TeammateVisit {
     this.#stamp = "";
     if (!events) this.#figures = { ...this.#figures, run: null };
     for (const event of events ?? []) {
-      if (event.type === "state") this.#figures = { ...this.#figures, ...event.state };
-      else this.#items = itemsAfter(this.#items, event);
+      this.#figures = stateAfter(this.#figures, event);
+      this.#items = itemsAfter(this.#items, event);
     }
   }
 

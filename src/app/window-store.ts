@@ -1,5 +1,12 @@
 import { create } from "zustand";
-import { EMPTY_STATE, itemsAfter, type WindowEvent, type WindowState } from "../../runtime/protocol/state.ts";
+import {
+  EMPTY_STATE,
+  isStreaming,
+  itemsAfter,
+  stateAfter,
+  type WindowEvent,
+  type WindowState,
+} from "../../runtime/protocol/state.ts";
 import type { TranscriptItem } from "../../runtime/protocol/transcript.ts";
 
 export interface WindowStore extends WindowState {
@@ -20,9 +27,17 @@ export const useWindow = create<WindowStore>(() => ({
   lastSpeeds: [],
 }));
 
+const KEPT_SPEEDS = 40;
+
+/** A sample for each of a stream's figures. */
+function speedsAfter(before: WindowStore, { run, sessionFile }: WindowState): number[] {
+  const isAnother = sessionFile !== before.sessionFile || (run !== null && run.startedAt !== before.run?.startedAt);
+  const speeds = isAnother ? [] : before.lastSpeeds;
+  if (!isStreaming(run) || run.tokensPerSecond === null || run.outputTokens === before.run?.outputTokens) return speeds;
+  return [...speeds.slice(1 - KEPT_SPEEDS), run.tokensPerSecond];
+}
+
 export function applyEvent(store: WindowStore, event: WindowEvent): WindowStore {
-  if (event.type !== "state") return { ...store, items: itemsAfter(store.items, event) };
-  const next = { ...store, ...event.state };
-  const earlierSpeeds = next.sessionFile === store.sessionFile ? store.lastSpeeds : [];
-  return { ...next, lastSpeeds: next.run?.speeds ?? earlierSpeeds };
+  const next = stateAfter(store, event);
+  return { ...next, items: itemsAfter(store.items, event), lastSpeeds: speedsAfter(store, next) };
 }

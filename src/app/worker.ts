@@ -7,7 +7,6 @@ import {
   type CommandName,
   type CommandOutput,
   type Commands,
-  type WindowListener,
 } from "../../runtime/protocol/commands.ts";
 import { Problem, toProblem } from "../../runtime/protocol/problems.ts";
 import { WindowEvent } from "../../runtime/protocol/state.ts";
@@ -19,7 +18,7 @@ const MainMessage = z.discriminatedUnion("type", [
 ]);
 const EventBatch = z.array(WindowEvent);
 
-let rpc: BirpcReturn<Commands, WindowListener> | undefined;
+let rpc: BirpcReturn<Commands> | undefined;
 
 export async function connectToWorker(): Promise<void> {
   window.addEventListener("message", ({ source, data, ports: [port] }) => {
@@ -38,14 +37,16 @@ export async function connectToWorker(): Promise<void> {
 function attach(port: MessagePort): void {
   if (rpc) useWindow.setState({ link: "restarting" });
   rpc?.$close();
-  rpc = createBirpc<Commands, WindowListener>(
-    { onEvents },
+  rpc = createBirpc<Commands>(
+    {},
     {
       post: (message) => port.postMessage(message),
       on: (receive) =>
-        port.addEventListener("message", ({ data }) =>
-          typeof data === "string" ? onEvents([{ type: "delta", text: data }]) : receive(data),
-        ),
+        port.addEventListener("message", ({ data }) => {
+          if (typeof data === "string") onEvents([{ type: "delta", text: data }]);
+          else if (Array.isArray(data)) onEvents(data);
+          else receive(data);
+        }),
       off: () => port.close(),
       timeout: -1,
     },

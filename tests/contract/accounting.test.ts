@@ -58,10 +58,13 @@ it("shows the server's own count in the ring, and the same figures after a resta
 });
 
 it("labels the figures as estimates while a reply streams, and where no usage comes", async () => {
-  const { window } = await windowRig({ script: [{ text: "word ".repeat(200), chunkDelayMs: 5, usage: false }] });
+  const { window } = await windowRig({ script: [{ text: "word ".repeat(200), chunkDelayMs: 20, usage: false }] });
   const sending = window.send({ text: "Talk" });
   await window.until(() => window.state.run?.outputTokens > 0);
   expect([window.state.run.estimated, window.state.context.estimated]).toEqual([true, true]);
+  const { run, context } = window.state;
+  await window.until(() => window.state.run.outputTokens > run.outputTokens);
+  expect(window.state.context.used - context.used).toBe(window.state.run.outputTokens - run.outputTokens);
   await sending;
 
   expect(window.state.context.estimated).toBe(true);
@@ -74,7 +77,8 @@ it("labels the figures as estimates while a reply streams, and where no usage co
     cost: null,
   });
   expect(window.events.filter(({ type }) => type === "delta").length).toBeGreaterThan(0);
-  expect(window.items.at(-1).text).toBe("word ".repeat(200));
+  expect(window.items.at(-1)).toMatchObject({ text: "word ".repeat(200), role: "answer" });
+  expect(JSON.stringify(window.events).match(/word/g).length, "no text is sent twice").toBeLessThanOrEqual(200);
 });
 
 it("inspects exactly what the next request sends", async () => {

@@ -1,6 +1,6 @@
 // Runs on Windows Node: plays main and the page to a payload's worker, for one turn that greps and runs a command.
 import assert from "node:assert/strict";
-import { EventEmitter } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createBirpc } from "birpc";
@@ -32,8 +32,8 @@ const main = portTo({
   remember() {},
   readCredential: () => null,
 });
-const { promise: isAttached, resolve: onEvents } = Promise.withResolvers();
-const page = portTo({ onEvents });
+const page = portTo({});
+const isAttached = once(page.port, "posted");
 process.parentPort = main.port;
 await import(pathToFileURL(resolve(process.argv[2], "dist", "worker.js")).href);
 main.port.emit("message", { ports: [page.port] });

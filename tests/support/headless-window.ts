@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Commands } from "../../runtime/protocol/commands.ts";
 import type { Credential, WindowMemory } from "../../runtime/protocol/host.ts";
-import { itemsAfter, WindowEvent, WindowState } from "../../runtime/protocol/state.ts";
+import { itemsAfter, stateAfter, WindowEvent, WindowState } from "../../runtime/protocol/state.ts";
 import type { TranscriptItem } from "../../runtime/protocol/transcript.ts";
 import { createFetch } from "../../runtime/providers/network.ts";
 import { startBackend } from "../../runtime/window/commands.ts";
@@ -24,7 +24,7 @@ export async function openHeadlessWindow(scratch: Scratch, remembered?: WindowMe
   const credentials = new Map<string, Credential | null>();
   const events: WindowEvent[] = [];
   let memory = remembered ?? { workspace: scratch.workspace, sessionFile: null, settings: null };
-  let state = {};
+  let state = { run: null, context: null };
   let items: TranscriptItem[] = [];
   let nextBatch = Promise.withResolvers<void>();
 
@@ -49,7 +49,7 @@ export async function openHeadlessWindow(scratch: Scratch, remembered?: WindowMe
   window.feed.attach((batch) => {
     for (const event of batch.map((each) => WindowEvent.parse(structuredClone(each)))) {
       events.push(event);
-      if (event.type === "state") state = { ...state, ...event.state };
+      state = stateAfter(state, event);
       items = itemsAfter(items, event);
     }
     nextBatch.resolve();

@@ -1,4 +1,5 @@
 import * as fc from "fast-check";
+import { decode, encode } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
 import { Protocol } from "../../runtime/protocol/models.ts";
 import { Usage } from "../../runtime/protocol/usage.ts";
@@ -120,6 +121,17 @@ test("speed comes from the server's own time, unless that is too short to mean a
   expect(speedOf("ollama", { done: true, eval_count: 20, eval_duration: 500e6 })).toBe(40);
   expect(speedOf("openai-chat", { usage: counts, timings: { predicted_ms: 250 } })).toBe(80);
   expect(speedOf("openai-chat", { usage: { completion_tokens: 1 }, timings: { predicted_ms: 0.001 } })).toBeNull();
+});
+
+test.each([
+  "The discount is subtracted before the tax is added, so the total is too low. ",
+  "折扣在加税之前就被减去了，所以总价偏低。",
+  "  const total = items.reduce((sum, item) => sum + item.priceInCents, 0);\n",
+])("the live count of a reply that streams a token at a time is near the true one: %s", (line) => {
+  const tokens = encode(line.repeat(100));
+  const meter = new RunMeter();
+  for (const token of tokens) meter.addOutput("writing", decode([token]));
+  expect(Math.abs(meter.run.outputTokens / tokens.length - 1)).toBeLessThan(0.2);
 });
 
 test("no event, however odd, throws or gives a figure that is not a count", async () => {

@@ -80,11 +80,16 @@ describe("events", () => {
   });
 
   test("speed samples outlast their run, but not their session", () => {
-    const run = [{ sessionFile: "a", run: { speeds: [1, 2] } }, { run: null }].map((state) => ({
-      type: "state",
-      state,
-    }));
-    expect(apply(...run).lastSpeeds).toEqual([1, 2]);
+    const run = [
+      { type: "state", state: { sessionFile: "a", run: { phase: "writing", startedAt: 1, tokensPerSecond: null } } },
+      { type: "figures", run: { outputTokens: 10, tokensPerSecond: 1 } },
+      { type: "figures", run: { outputTokens: 20, tokensPerSecond: 2 } },
+      { type: "delta", text: "more" },
+      { type: "figures", run: { outputTokens: 30 } },
+      { type: "state", state: { run: null } },
+    ];
+    expect(apply(...run).lastSpeeds).toEqual([1, 2, 2]);
+    expect(apply(...run, run[0]).lastSpeeds).toEqual([]);
     expect(apply(...run, { type: "state", state: { sessionFile: "b" } }).lastSpeeds).toEqual([]);
   });
 });

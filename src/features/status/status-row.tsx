@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { ChevronUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import type { Run } from "../../../runtime/protocol/state.ts";
+import { isStreaming, type Run } from "../../../runtime/protocol/state.ts";
 import { isActive, memberRuns } from "../../../runtime/protocol/teams.ts";
 import { useWindow, type WindowStore } from "../../app/window-store.ts";
 import { formatCount, formatPercent, formatSpeed, MISSING, markEstimate } from "../../i18n/format.ts";
@@ -108,8 +108,7 @@ function Speed(): ReactNode {
   const { t } = useTranslation();
   const run = useWindow((store) => store.run);
   const lastSpeed = useWindow((store) => store.stats?.lastReply?.tokensPerSecond);
-  const generating = run?.phase === "thinking" || run?.phase === "writing";
-  if (!generating) {
+  if (!isStreaming(run)) {
     if (!lastSpeed) return null;
     // The first to give way when the row runs short.
     return <span className="shrink-100 truncate">{t("status.lastSpeed", { speed: formatSpeed(lastSpeed) })}</span>;

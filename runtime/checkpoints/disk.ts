@@ -9,9 +9,8 @@ import {
   realpathSync,
   type Stats,
 } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import { withSlashes } from "../tools/places.ts";
-import { ABSENT, type Entry, LARGE, ROOT, UNKNOWN } from "./entry.ts";
+import { dirname } from "node:path";
+import { ABSENT, type Entry, LARGE, UNKNOWN } from "./entry.ts";
 import { hasStamp, stampOf } from "./stamp.ts";
 
 // Synchronous throughout: one trip through the thread pool costs more than the lstat that it carries.
@@ -21,13 +20,6 @@ export type Keep = (hash: string, bytes: Buffer) => void;
 
 const MISSING = ["ENOENT", "ENOTDIR", "ELOOP"];
 const QUIETLY = { throwIfNoEntry: false } as const;
-
-/** The one spelling of a path: with forward slashes, and relative inside the workspace. */
-export function pathIn(root: string, path: string): string {
-  const file = resolve(root, path);
-  const route = relative(root, file);
-  return withSlashes(route.split(sep)[0] === ".." || isAbsolute(route) ? file : route) || ROOT;
-}
 
 export function realPathOf(path: string): string | null {
   try {

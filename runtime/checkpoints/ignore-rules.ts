@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { withSlashes } from "../tools/places.ts";
+import { withSlashes } from "../tools/paths.ts";
 import { contentOf, statsOf } from "./disk.ts";
 
 /** The .gitignore files that apply in a folder, the nearest first. */

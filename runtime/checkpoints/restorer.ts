@@ -2,7 +2,8 @@ import { chmod, mkdir, readdir, rename, rmdir, symlink, unlink, writeFile } from
 import { dirname, join, resolve } from "node:path";
 import { copyRights, overwriteInPlace, whenFree } from "../tools/files/save-file.ts";
 import { withTemporaryFile } from "../tools/files/temporary-files.ts";
-import { inspect, pathIn, realPathOf, statsOf } from "./disk.ts";
+import { pathIn } from "../tools/paths.ts";
+import { inspect, realPathOf, statsOf } from "./disk.ts";
 import { type Entry, isSame, isSaved, ROOT, UNKNOWN } from "./entry.ts";
 import type { History, Snapshot } from "./history.ts";
 

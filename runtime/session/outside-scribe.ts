@@ -1,4 +1,3 @@
-import { isAbsolute, relative } from "node:path";
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import type { AssistantMessage, ToolResultMessage } from "@earendil-works/pi-ai";
 import { textBlock, textOf } from "../context/history.ts";
@@ -8,7 +7,7 @@ import { nominalModel } from "../pi/nominal-model.ts";
 import type { TranscriptItem } from "../protocol/transcript.ts";
 import { changesFiles, diffOf, merged, outputOf, pathsOf, piCallOf } from "../runtimes/calls.ts";
 import type { Link } from "../runtimes/link.ts";
-import { withSlashes } from "../tools/places.ts";
+import { pathIn } from "../tools/paths.ts";
 import type { SessionParts } from "./parts.ts";
 import { callItemId, replyItems } from "./transcript.ts";
 
@@ -63,11 +62,7 @@ export class Scribe {
     return callItemId(this.#draft.message, callId);
   }
 
-  /** Relative inside the project. */
-  readonly shown = (path: string): string => {
-    const route = isAbsolute(path) ? relative(this.#parts.workspace, path) : path;
-    return withSlashes(route.startsWith("..") || isAbsolute(route) ? path : route || ".");
-  };
+  readonly shown = (path: string): string => pathIn(this.#parts.workspace, path);
 
   say(channel: "text" | "thinking", text: string): void {
     this.hasOutput ||= /\S/.test(text);

@@ -1,10 +1,11 @@
 import { readlink, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, parse, posix, relative, resolve, sep } from "node:path";
+import { dirname, join, parse, posix, resolve, sep } from "node:path";
 import type { Rule } from "../protocol/approvals.ts";
 import { guardOf } from "./approval-gate.ts";
 import { localDisk } from "./local-disk.ts";
 import type { Disk, Remote } from "./operations.ts";
+import { contains, pathIn, withSlashes } from "./paths.ts";
 import { isOutputHandle, type SavedOutputs } from "./saved-outputs.ts";
 import type { Action } from "./tool.ts";
 
@@ -63,9 +64,7 @@ export class Places {
     const absolute = isForeignShare(path) ? path : resolve(workspace, path.replace(/^~(?=$|[\\/])/, homedir));
     const real = await followLinks(absolute, isForeignShare);
     if (isForeignShare(real)) return { real: resolve(workspace, real), shown: withSlashes(real), zone: "network" };
-    if (contains(workspace, real)) {
-      return { real, shown: withSlashes(relative(workspace, real)) || ".", zone: "workspace" };
-    }
+    if (contains(workspace, real)) return { real, shown: pathIn(workspace, real), zone: "workspace" };
     const readable = await Promise.all(this.#roots.readableRoots().map((root) => realpath(root).catch(() => root)));
     return {
       real,
@@ -98,22 +97,12 @@ export class Places {
   }
 }
 
-export function withSlashes(path: string): string {
-  return path.replaceAll(sep, "/");
-}
-
 /** The real path, where both it and the path as given are in one of the roots. Nothing else here is touched. */
 async function withinRoots(roots: string[], path: string): Promise<string | undefined> {
   const root = roots.find((each) => contains(each, path));
   if (!root) return undefined;
   const [realRoot, real] = await Promise.all([root, path].map((each) => realpath(each).catch(() => undefined)));
   return realRoot && real && contains(realRoot, real) ? real : undefined;
-}
-
-function contains(folder: string, path: string): boolean {
-  if (!isAbsolute(path)) return false;
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== ".." && !isAbsolute(route);
 }
 
 /** `realpath`, but it also follows links to what does not exist yet, and stops short of a network share. */

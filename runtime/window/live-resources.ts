@@ -8,6 +8,7 @@ import { toProblem } from "../protocol/problems.ts";
 import { watchPlaces } from "../resources/watch.ts";
 import { startExtensions } from "../session/extension-host.ts";
 import type { Session } from "../session/session.ts";
+import { contains } from "../tools/paths.ts";
 import type { WindowController } from "./controller.ts";
 
 /** Keeps the resources of a window's session true to their files, and shows what its extensions show. */
@@ -78,7 +79,7 @@ export class LiveResources {
     const usual = resourcePlaces(workspace);
     const elsewhere = listResources(parts.resources, [])
       .map(({ path }) => path)
-      .filter((path) => isAbsolute(path) && !usual.some((place) => path.startsWith(place)));
+      .filter((path) => isAbsolute(path) && !usual.some((place) => contains(place, path)));
     const places = [...usual, ...elsewhere];
     if (isDeepStrictEqual(places, this.#watching?.places)) return;
     void this.#watching?.close();

@@ -161,11 +161,12 @@ it("changes the model, and passes on images and embedded files", async () => {
     "Compare",
     { type: "resource", resource: { uri: uri("a b.ts"), text: "unsaved text" } },
     { type: "resource_link", uri: uri("c.ts"), name: "c.ts" },
+    { type: "resource_link", uri: uri("../..d"), name: "..d" },
     { type: "image", data: PIXEL, mimeType: "image/png" },
   );
   const [{ model, messages }] = rig.server.requests;
   expect(model).toMatch(/^big/);
-  expect(messages[0].text).toMatch(/^Compare src\/a b.ts src\/c.ts\s*<file name="src\/a b.ts">\nunsaved text/);
+  expect(messages[0].text).toMatch(/^Compare src\/a b.ts src\/c.ts \.\.d\s*<file name="src\/a b.ts">\nunsaved text/);
   expect(messages[0].images).toHaveLength(1);
 });
 

@@ -13,7 +13,7 @@ import { dirname } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { withSlashes } from "../../runtime/tools/places.ts";
+import { withSlashes } from "../../runtime/tools/paths.ts";
 import { checkpointsProject, readTree } from "../support/checkpoints-project.ts";
 
 const isWindows = process.platform === "win32";

@@ -6,7 +6,7 @@ import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
 import { Checkpoints } from "../../runtime/checkpoints/checkpoints.ts";
 import { stampOf } from "../../runtime/checkpoints/stamp.ts";
-import { withSlashes } from "../../runtime/tools/places.ts";
+import { withSlashes } from "../../runtime/tools/paths.ts";
 import { checkpointsProject, readTree } from "../support/checkpoints-project.ts";
 
 const isWindows = process.platform === "win32";

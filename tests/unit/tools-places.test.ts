@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync, symlinkSync, truncateSync } from "no
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { withSlashes } from "../../runtime/tools/places.ts";
+import { withSlashes } from "../../runtime/tools/paths.ts";
 import { SavedOutputs } from "../../runtime/tools/saved-outputs.ts";
 import { toolsWorkspace } from "../support/tools-workspace.ts";
 

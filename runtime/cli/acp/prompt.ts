@@ -1,16 +1,13 @@
-import { isAbsolute, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type ContentBlock, type EmbeddedResourceResource, RequestError } from "@agentclientprotocol/sdk";
 import { type AttachedBlock, fileBlock } from "../../context/attachments.ts";
 import { detectEncoding } from "../../tools/files/encoding.ts";
+import { pathIn } from "../../tools/paths.ts";
 
 /** A file as the tools take it. A selection's lines, such as `#L3:9`, stay with its name. */
 function nameOf(uri: string, workspace: string): string {
   const url = URL.parse(uri);
-  if (url?.protocol !== "file:") return uri;
-  const path = fileURLToPath(url);
-  const inside = relative(workspace, path);
-  return (inside.startsWith("..") || isAbsolute(inside) ? path : inside.replaceAll("\\", "/") || ".") + url.hash;
+  return url?.protocol === "file:" ? pathIn(workspace, fileURLToPath(url)) + url.hash : uri;
 }
 
 async function attachmentOf(resource: EmbeddedResourceResource, name: string): Promise<AttachedBlock> {
@@ -33,13 +30,17 @@ export async function messageOf(
   const append = (piece: string): void => {
     text += /\S$/.test(text.slice(-1)) && /^[^\s.,;:?!]/.test(piece) ? ` ${piece}` : piece;
   };
+  // A name may begin with a dot, which is then no full stop.
+  const appendName = (name: string): void => {
+    text += /\S/.test(text.slice(-1)) ? ` ${name}` : name;
+  };
   for (const block of blocks) {
     if (block.type === "text") append(block.text);
     else if (block.type === "image") attached.push({ type: "image", data: block.data, mimeType: block.mimeType });
-    else if (block.type === "resource_link") append(nameOf(block.uri, workspace));
+    else if (block.type === "resource_link") appendName(nameOf(block.uri, workspace));
     else if (block.type === "resource") {
       const name = nameOf(block.resource.uri, workspace);
-      append(name);
+      appendName(name);
       attached.push(await attachmentOf(block.resource, name));
     } else throw RequestError.invalidParams(undefined, `Kochab takes no ${block.type} in a prompt`);
   }

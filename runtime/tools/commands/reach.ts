@@ -1,7 +1,8 @@
 import type { Dirent } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { dirname, join, parse, posix, resolve } from "node:path";
-import { type Place, type Places, withSlashes } from "../places.ts";
+import { withSlashes } from "../paths.ts";
+import type { Place, Places } from "../places.ts";
 import { listFiles } from "../search/ripgrep.ts";
 import type { Reading } from "./reading.ts";
 

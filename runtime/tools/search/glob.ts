@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { type Place, withSlashes } from "../places.ts";
+import { withSlashes } from "../paths.ts";
+import type { Place } from "../places.ts";
 
 /**
  * Tests paths relative to `folder`, ignoring case. A glob with no slash applies to the file's name, and plain text

@@ -30,6 +30,10 @@ const PLAIN_OPTION =
   /^-[yimetv]$|^--(yes|rm|init|from|with|package|python|stdio|headless|(no|allow|enable|disable)-.*)$|[-_](transport|host|port|mode|level|browser|model|region|name|user|dir|directory|path|file|root|tools|toolsets|timezone|network|only)$/i;
 /** A small number, a switch, a script, a variable, or the name of a server's package. */
 const PLAIN_VALUE = /^(\d{1,3}|true|false)$|\.([cm]?[jt]s|py|jar|dll|json|ya?ml|toml)$|\$\{|^@[a-z\d-]+\/|\bmcp\b/;
+/** One word with digits or signs in it, as no subcommand, host or port is. */
+const BARE_PASSWORD = /^(?=.*[\d!#%&@^])[^\s./\\:{=-][^\s./\\:{=]{5,}$/;
+/** Words joined as in `us-east-1`, a package with its version, and Python. */
+const PLAIN_NAME = /^[a-z\d]+([-_][a-z\d]+)+$|^[a-z\d-]+@(latest|next|\d{1,2})$|^python\d+$/;
 /** A shorter text would be found all over a result. */
 const MIN_REDACTED_CHARS = 6;
 
@@ -77,7 +81,8 @@ export function conceal(given: McpTarget, earlier: Secrets): { target: McpTarget
     if (SECRET_LABEL.test(option) && !PATH.test(argument)) return hide(argument, option);
     if (looksSecret(lead, value)) return lead + hide(value, lead);
     if (lead.startsWith("-") && mayBePassword(lead.slice(0, -1), value)) return lead + hide(value, lead);
-    return option && mayBePassword(option, argument) ? hide(argument, option) : argument;
+    const isSuspect = option !== "" || (BARE_PASSWORD.test(argument) && !PLAIN_NAME.test(argument));
+    return isSuspect && mayBePassword(option, argument) ? hide(argument, option) : argument;
   }
 
   const target: McpTarget =

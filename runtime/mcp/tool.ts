@@ -17,10 +17,8 @@ interface McpToolOptions {
   /** The container in which the session works. */
   sandbox?: Site | undefined;
   outputs: SavedOutputs;
-  /** The servers that this session may use. All of them by default. */
-  names?: readonly string[] | undefined;
-  /** Whether this session may use a server. All of them by default. */
-  allows?(server: string): boolean;
+  /** Whether this session may use a server. */
+  allows(server: string): boolean;
 }
 
 const DESCRIPTION = "Run one of the tools below with args. Omit args to see a tool's schema, or a server's tools.";
@@ -45,10 +43,9 @@ export function offerOf(entries: readonly Entry[]): Offer | undefined {
 /** Every MCP tool behind one declaration. Schemas arrive as results, so loading one only appends to the prompt. */
 export function mcpTool(
   servers: McpServers,
-  { workspace, sandbox, outputs, names, allows }: McpToolOptions,
+  { workspace, sandbox, outputs, allows }: McpToolOptions,
 ): Tool<{ tool: string; args?: Args }> {
-  const entries = (): Entry[] =>
-    entriesOf(servers.saved.filter(({ config }) => allows?.(config.name) ?? names?.includes(config.name) ?? true));
+  const entries = (): Entry[] => entriesOf(servers.saved.filter(({ config }) => allows(config.name)));
 
   return {
     ...MCP_DECLARATION,

@@ -16,6 +16,7 @@ import { messageOf, type Problem, ProblemError } from "../protocol/problems.ts";
 import type { Fetch } from "../providers/network.ts";
 import { windowsKernel } from "../tools/shell/windows.ts";
 import type { ToolRun } from "../tools/tool.ts";
+import { repeatsAll } from "./mcp-structured.ts";
 
 interface LinkOptions {
   target: McpTarget;
@@ -33,6 +34,7 @@ export interface McpResult {
 }
 
 const EXIT_GRACE_MS = 1000;
+const TOO_LARGE = /\bMCP (stdio message|JSON response|SSE event) exceeds/;
 
 /** In a job object, Windows ends what a `.cmd` shim started, even when the worker is killed. */
 class ConfinedStdio extends StdioTransport {
@@ -107,7 +109,7 @@ export class McpLink {
     client.onError((error) => {
       this.#isMissing ||= codeOf(error) === "ENOENT";
       // Pi drops such a message, and would leave its call to time out.
-      this.#wasFlooded ||= /^MCP stdio message exceeds/.test(error.message);
+      this.#wasFlooded ||= TOO_LARGE.test(error.message);
       if (this.#wasFlooded) void this.close();
     });
     await client.connect(this.#transport);
@@ -128,9 +130,12 @@ export class McpLink {
         signal: run.signal,
         onProgress: ({ message, progress, total }) => run.onOutput(message ?? `${progress}${total ? `/${total}` : ""}`),
       });
-      return { content: toLlmContent(result), isError: result.isError === true };
+      const { content = [], structuredContent: data } = result;
+      const addsData = data !== undefined && (content.length === 0 || !repeatsAll(content, data));
+      const whole = addsData ? [...content, { type: "text" as const, text: JSON.stringify(data) }] : content;
+      return { content: toLlmContent({ content: whole }), isError: result.isError === true };
     } catch (error) {
-      if (!(error instanceof McpError)) throw error;
+      if (!(error instanceof McpError) || TOO_LARGE.test(error.message)) throw error;
       return { content: [{ type: "text", text: `MCP error ${error.code}: ${error.message}` }], isError: true };
     }
   }
@@ -144,7 +149,7 @@ export class McpLink {
     const { target, timeout } = this.#options;
     const code = codeOf(error);
     if (error instanceof ProblemError) return error.problem;
-    if (this.#wasFlooded) return { code: "mcpTooLarge", params: {} };
+    if (this.#wasFlooded || TOO_LARGE.test(messageOf(error))) return { code: "mcpTooLarge", params: {} };
     if (error instanceof McpTimeoutError) return { code: "mcpTimeout", params: { seconds: timeout } };
     if (error instanceof McpAuthRequiredError) return { code: "mcpUnauthorized", params: {} };
     if (target.type === "stdio") {

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import getPort from "get-port";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, it, onTestFinished } from "vitest";
@@ -209,6 +211,42 @@ it("refuses a result that is too large at once, and goes on", async () => {
   expect(await use(mcp("flood", { megabytes: 17 }), mcp("argv", {}))).toEqual([
     expect.stringContaining("over 16 MB"),
     "[]",
+  ]);
+});
+
+it.each(["application/json", "text/event-stream"])("refuses an endless answer of type %s", async (type) => {
+  const port = await getPort();
+  const remote = createServer(async (request, response) => {
+    const { id, method, params } = request.method === "POST" ? await json(request) : {};
+    if (method === "tools/call") {
+      const flood = function* () {
+        for (yield "data: "; ; ) yield "x".repeat(2 ** 16);
+      };
+      return pipeline(flood, response.writeHead(200, { "content-type": type })).catch(() => {});
+    }
+    const result = {
+      initialize: { ...params, capabilities: { tools: {} }, serverInfo: { name: "flood", version: "1" } },
+      "tools/list": { tools: [{ name: "flood", inputSchema: { type: "object" } }] },
+    }[method];
+    if (!result) return response.writeHead(id === undefined ? 202 : 400).end();
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  }).listen(port, "127.0.0.1");
+  onTestFinished(() => void remote.close());
+  const { use } = await rigWith({ remote: { url: `http://127.0.0.1:${port}/mcp` } });
+  expect(await use(mcp("flood", {}))).toEqual([expect.stringContaining("over 16 MB")]);
+});
+
+it("adds a result's structured content only where its text leaves something out", async () => {
+  const { use } = await rigWith({ local: fixture() });
+  const data = { city: "北京", days: [{ high: 1, rain: false }] };
+  const withText = (...texts) =>
+    mcp("mirror", { result: { content: texts.map((text) => ({ type: "text", text })), structuredContent: data } });
+  const complete = ['{"days": [{"rain": false, "high": 1.0}], "city": "\\u5317\\u4eac"}', "北京: 1 °C, rain: false"];
+  const partial = ["Found the forecast.", "北京: 10 °C, rain: false"];
+  expect(await use(...[...complete, ...partial].map((text) => withText(text)), withText())).toEqual([
+    ...complete,
+    ...partial.map((text) => `${text}\n${JSON.stringify(data)}`),
+    JSON.stringify(data),
   ]);
 });
 

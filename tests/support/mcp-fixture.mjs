@@ -31,6 +31,7 @@ const actions = {
   save: ({ path }) => writeFileSync(path, "from the server") ?? "Saved.",
   flood: ({ megabytes }) => (megabytes ? "x".repeat(megabytes * 2 ** 20) : JSON.stringify(tracker, null, 2)),
   grow: () => tools.push(plain("fresh")) && (send({ method: "notifications/tools/list_changed" }) ?? "Grown."),
+  mirror: ({ result }) => result,
   hang: () => undefined,
   die: () => process.stderr.write(`Bad token ${process.env.API_TOKEN}`, () => process.exit(1)) && undefined,
   // Like `npx`, it leaves the work to a child. Neither ends when stdin closes.
@@ -51,7 +52,7 @@ const methods = {
   },
   "tools/call": ({ name, arguments: args }) => {
     const answer = (actions[name] ?? JSON.stringify)(args);
-    return answer && { content: [{ type: "text", text: answer }] };
+    return typeof answer === "string" ? { content: [{ type: "text", text: answer }] } : answer;
   },
 };
 

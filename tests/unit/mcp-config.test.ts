@@ -49,6 +49,11 @@ it.each([
   [stdio(["-x", "xK9_pq2-Lm7_Zr4", "--license", "abc"]), stdio(["-x", "••••1", "--license", "••••2"])],
   [stdio(["-p", "tiger", "--login=Tiger!", "-w", "4711"]), stdio(["-p", "••••1", "--login=••••2", "-w", "••••3"])],
   [stdio(["run", "-i", "--rm", "-e", "DEBUG", "--quiet", "mcp/git", "--transport=stdio", "--db", "./a.db"]), undefined],
+  [
+    stdio(["db.js", "localhost", "3306", "root", "hunter2", "p@ssword", "Summer-24!", "471100"]),
+    stdio(["db.js", "localhost", "3306", "root", "••••1", "••••2", "••••3", "••••4"]),
+  ],
+  [stdio(["tool@latest", "run", "python3", "us-east-1", "10.0.0.12", "8080:80", "{prompt}", "--http2"]), undefined],
   [stdio(["postgres://me:p@ss@db/shop"]), stdio(["postgres://••••1@db/shop"])],
   [stdio(["-y", "@scope/key-server@1.2", "--key-file", "C:\\keys\\a", "--no-auth", "--port", "80"]), undefined],
 ])("hides the secrets of %j", (given, shown = given) => {

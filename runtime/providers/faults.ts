@@ -73,6 +73,8 @@ const ENDED_EARLY = /ended without|ended before|did not receive done|incomplete 
 /** Once a stream has begun, only its words tell a host's passing failure from a lasting one. */
 const PASSING =
   /"api_error"|server.?error|internal.?error|rate.?limit|unavailable|provider returned (an )?error|network_error|insufficient_system_resource/i;
+/** Node's codes for a certificate that it does not accept. */
+const CERTIFICATE = /CERT|^UNABLE_TO_(VERIFY|GET)_|^INVALID_(CA|PURPOSE)$/;
 const TOOL_FLAGS = /--enable-auto-tool-choice|--tool-call-parser|--jinja/g;
 const MAX_DETAIL_CHARS = 300;
 const MAX_LISTED_MODELS = 12;
@@ -170,6 +172,7 @@ export function faultOfNetworkError(error: unknown, url: string): Fault {
   while (!(cause instanceof ProblemError) && cause instanceof Error && cause.cause) cause = cause.cause;
   if (cause instanceof ProblemError) return { problem: cause.problem };
   const code = z.object({ code: z.string() }).safeParse(cause).data?.code;
+  if (code && CERTIFICATE.test(code)) return { problem: { code: "badCertificate", params: { url, detail: code } } };
   // A kept-alive socket that the server has just closed fails like this, and a new one works.
   const transient = code === "ECONNRESET" || code === "UND_ERR_SOCKET" || code === "EPIPE" ? {} : undefined;
   return { problem: { code: "serverDown", params: { url, detail: code ?? messageOf(cause) } }, transient };

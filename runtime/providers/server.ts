@@ -78,7 +78,7 @@ export async function glanceAtServer(endpoint: Endpoint, access: ServerAccess, m
     try {
       return { api, models: await listVendorModels(api, access) };
     } catch (error) {
-      if (toProblem(error).code === "serverDown") throw error;
+      if (["serverDown", "badCertificate"].includes(toProblem(error).code)) throw error;
       problems.push(toProblem(error));
     }
   }

@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { createRequire } from "node:module";
 import { type AddressInfo, connect } from "node:net";
 import { networkInterfaces } from "node:os";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Endpoint } from "../../runtime/protocol/models.ts";
 import { createFetch } from "../../runtime/providers/network.ts";
+import { certificateFor } from "../support/cloud-proxy.ts";
 import { runCli, serverAndProject, windowRig } from "../support/rig.ts";
 import { PROTOCOLS, SETUPS } from "../support/scripted-server/setups.ts";
 import type { Reply, ScriptedServer } from "../support/scripted-server/types.ts";
@@ -108,6 +110,16 @@ test("a server that has gone is named, with the cause", async () => {
     code: "serverDown",
     message: expect.stringContaining(`${server.url} (ECONNREFUSED)`),
   });
+});
+
+test.skipIf(process.platform === "win32")("an untrusted certificate is named as the cause", async () => {
+  const { scratch } = await serverAndProject();
+  const server = createTlsServer(await certificateFor("localhost"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { stderr } = await runCli(scratch, ["run", "--url", url, "--model", "m", "Go"]);
+  expect(stderr).toContain(`The certificate of ${url} is not trusted (UNABLE_TO_VERIFY_LEAF_SIGNATURE)`);
 });
 
 describe("twenty minutes of silence end in an answer", () => {

@@ -17,14 +17,20 @@ export interface CloudProxy {
   close(): void;
 }
 
-/** A loopback proxy that plays one HTTPS host itself, under a throwaway authority. It never connects to anything. */
-export async function startCloudProxy(host: string, answer: RequestListener): Promise<CloudProxy> {
+/** Signed by a throwaway authority. */
+export async function certificateFor(host: string): Promise<{ key: Buffer; cert: Buffer; authorityFile: string }> {
   const folder = scratchFolder("certificates");
   const newKey = "-x509 -days 1 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes".split(" ");
   const openssl = execa({ cwd: folder });
   await openssl`openssl req ${newKey} -keyout ca.key -out ca.pem -subj /CN=throwaway`;
   await openssl`openssl req ${newKey} -keyout host.key -out host.pem -subj /CN=${host} -CA ca.pem -CAkey ca.key -addext subjectAltName=DNS:${host}`;
-  const [key, cert] = ["host.key", "host.pem"].map((name) => readFileSync(join(folder, name)));
+  const read = (name: string): Buffer => readFileSync(join(folder, name));
+  return { key: read("host.key"), cert: read("host.pem"), authorityFile: join(folder, "ca.pem") };
+}
+
+/** A loopback proxy that plays one HTTPS host itself. It never connects to anything. */
+export async function startCloudProxy(host: string, answer: RequestListener): Promise<CloudProxy> {
+  const { key, cert, authorityFile } = await certificateFor(host);
   const cloud = createTlsServer({ key, cert }, answer);
 
   const targets: string[] = [];
@@ -44,7 +50,7 @@ export async function startCloudProxy(host: string, answer: RequestListener): Pr
 
   return {
     url: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
-    authorityFile: join(folder, "ca.pem"),
+    authorityFile,
     targets,
     close() {
       proxy.close();

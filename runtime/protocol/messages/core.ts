@@ -4,6 +4,8 @@ export const CORE_MESSAGES = {
   noModel: "No model server was found. Start Ollama, LM Studio, llama.cpp or vLLM, or give a server's address.",
   noModelsOnServer: "{{url}} has no models. Download or load one there, then try again.",
   badAddress: "“{{url}}” is not a server address. Use a form like http://localhost:8080, with any key given apart.",
+  badCertificate:
+    "The certificate of {{url}} is not trusted ({{detail}}). If it comes from your own or your company's authority, add that to the system's store and restart Kochab. Otherwise check the address and this computer's clock.",
   serverDown: "Nothing answers at {{url}} ({{detail}}). Start the server or correct the address.",
   serverLoading: "{{url}} is still loading its model. Wait a moment, then try again.",
   wrongAddress: "{{url}} answers, but not as a model server ({{detail}}). Check the address and the protocol.",

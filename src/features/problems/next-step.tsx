@@ -26,6 +26,7 @@ const NEXT_STEPS: Partial<Record<ProblemCode, keyof typeof ACTIONS>> = {
   noModel: "models",
   noModelsOnServer: "models",
   badAddress: "models",
+  badCertificate: "models",
   serverDown: "models",
   wrongAddress: "models",
   redirected: "models",

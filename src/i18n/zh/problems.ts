@@ -7,6 +7,8 @@ export const coreProblems: Translation<typeof CORE_MESSAGES> = {
   noModel: "没有找到模型服务。请启动 Ollama、LM Studio、llama.cpp 或 vLLM，或填写服务地址。",
   noModelsOnServer: "{{url}} 上没有模型。请先在那里下载或加载一个，再重试。",
   badAddress: "“{{url}}”不是服务地址。请写成 http://localhost:8080 这样的形式，密钥另行填写。",
+  badCertificate:
+    "{{url}} 的证书不受信任（{{detail}}）。如果它由你或公司自己的证书颁发机构签发，请把该机构加入系统证书库并重启 Kochab；否则请检查地址和本机时间。",
   serverDown: "{{url}} 没有响应（{{detail}}）。请启动服务，或更正地址。",
   serverLoading: "{{url}} 还在加载模型。请稍后重试。",
   wrongAddress: "{{url}} 有响应，但不是模型服务（{{detail}}）。请检查地址和协议。",

@@ -1,3 +1,4 @@
+import { nameKey } from "../protocol/agents.ts";
 import { ProblemError } from "../protocol/problems.ts";
 import { Team } from "../protocol/teams.ts";
 import type { Db } from "../storage/database.ts";
@@ -12,7 +13,7 @@ export function listTeams(db: Db): Team[] {
 }
 
 function isCalled(team: Team, name: string): boolean {
-  return team.name.toLowerCase() === name.trim().toLowerCase();
+  return nameKey(team.name) === nameKey(name.trim());
 }
 
 export function teamNamed(db: Db, name: string): Team {

@@ -280,6 +280,7 @@ test("a team that cannot work is refused", async () => {
   const team = { name: "New", conductor: "Lead", members: ["Ann"], parallel: 3, maxTokens: null, maxCost: null };
   const refusal = async (changes: object) => (await window.saveTeam({ ...team, ...changes }))?.code;
   expect(await refusal({ name: "crew" })).toBe("teamNameTaken");
+  expect(await refusal({ name: "Ｃｒｅｗ" })).toBe("teamNameTaken");
   expect(await refusal({ members: ["Ann", "Lead"] })).toBe("teamRepeatsAgent");
   expect(await refusal({ members: ["Nobody"] })).toBe("teamAgentGone");
   expect(await refusal({ conductor: null })).toBe("groupSize");

@@ -35,6 +35,9 @@ export interface Reply {
   fault?: Fault;
 }
 
+/** Sends a request once. */
+export type Attempt = () => Promise<Reply>;
+
 const RETRY_DELAYS_MS = [500, 2000];
 const MAX_RETRY_AFTER_MS = 60_000;
 const MAX_LOADING_MS = 20 * 60_000;
@@ -115,14 +118,18 @@ async function attempt(connection: Connection, request: ReplyRequest): Promise<R
  * One reply from any server, repaired. A request is repeated only while nothing of its reply has come,
  * and no call of a failed reply is kept, so a retry can never run a tool twice.
  */
-export async function requestReply(connection: Connection, request: ReplyRequest): Promise<Reply> {
+export async function requestReply(
+  connection: Connection,
+  request: ReplyRequest,
+  accountFor: (attempt: Attempt) => Promise<Reply>,
+): Promise<Reply> {
   const { signal, meter, draft } = request;
   let { maxTokens } = request;
   const delays = [...RETRY_DELAYS_MS];
   const loadingDeadline = Date.now() + MAX_LOADING_MS;
   while (true) {
     draft.clear();
-    const reply = await attempt(connection, { ...request, maxTokens });
+    const reply = await accountFor(() => attempt(connection, { ...request, maxTokens }));
     const { fault, message } = reply;
     if (fault?.needsReasoning && !connection.needsReasoning) {
       connection.needsReasoning = true;

@@ -38,7 +38,7 @@ export class OutsideRuntime {
       throw new ProblemError("runtimeNoImages", { name });
     }
     const bookmark = link.sessionId === resume?.sessionId ? resume : undefined;
-    return new OutsideTurn({ ...start, parts: this.#parts, db: this.#options.db, name, link, key, bookmark });
+    return new OutsideTurn({ ...start, parts: this.#parts, name, link, key, bookmark });
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import type { SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import pLimit from "p-limit";
 import { type InputMessage, textBlock } from "../context/history.ts";
@@ -8,8 +7,6 @@ import type { RequestRecord, Usage } from "../protocol/usage.ts";
 import { actionOf, changesFiles, diffOf, pathsOf, piCallOf } from "../runtimes/calls.ts";
 import type { Link, Listener } from "../runtimes/link.ts";
 import { recapOf } from "../runtimes/recap.ts";
-import type { Db } from "../storage/database.ts";
-import { recordUsage } from "../storage/ledger.ts";
 import { sumUsage } from "../telemetry/totals.ts";
 import { denialText } from "../tools/approval-gate.ts";
 import { Places } from "../tools/places.ts";
@@ -21,7 +18,6 @@ import type { RunningTurn, TurnResult, TurnStart } from "./running-turn.ts";
 
 interface OutsideTurnOptions extends TurnStart {
   parts: SessionParts;
-  db: Db;
   name: string;
   link: Link;
   key: string;
@@ -147,33 +143,26 @@ export class OutsideTurn implements RunningTurn, Listener {
   }
 
   async #prompt(content: InputMessage["content"]): Promise<void> {
-    const { link, signal, meter } = this.#options;
+    const { parts, link, signal, meter } = this.#options;
     const [at, costBefore] = [Date.now(), this.#standing.cost ?? 0];
+    const settleRow = parts.ledger({ at, purpose: "reply", model: link.model });
     meter.startRequest();
     const usage = await link.prompt(content, this, signal).catch((error: unknown) => this.cutShort(toProblem(error)));
     await this.#inOrder(() => this.#scribe.store(signal.aborted || this.problem ? "aborted" : "stop"));
-    if (usage || this.hasOutput) this.#account(at, usage ?? sumUsage([]), costBefore);
+    if (!usage && !this.hasOutput) return settleRow();
+    const request = this.#recordOf(at, usage ?? sumUsage([]), costBefore);
+    parts.journal.add({ type: "request", request });
+    settleRow(request);
   }
 
-  #account(at: number, usage: Usage, costBefore: number): void {
-    const { parts, db, link, meter } = this.#options;
+  #recordOf(at: number, usage: Usage, costBefore: number): RequestRecord {
+    const { link, meter } = this.#options;
     const total = this.#standing.cost;
     // The agent's own tools ran in this time too, so there is no speed to give.
     const timing = meter.endRequest({ output: usage.output, writingMs: 0 });
     // Some agents count from zero again in a new process.
     const cost = total === null || total < costBefore ? total : total - costBefore;
-    const request: RequestRecord = {
-      at,
-      purpose: "reply",
-      model: link.model,
-      usage,
-      cost,
-      estimate: 0,
-      cacheBreak: null,
-      ...timing,
-    };
-    parts.journal.add({ type: "request", request });
-    recordUsage(db, request, { project: parts.workspace, session: basename(parts.journal.file, ".jsonl") });
+    return { at, purpose: "reply", model: link.model, usage, cost, estimate: 0, cacheBreak: null, ...timing };
   }
 
   #bookmark(): void {

@@ -14,7 +14,7 @@ import type { Trust } from "../protocol/state.ts";
 import { openTarget, type SessionTarget } from "../sandbox/session-target.ts";
 import { projectTargetKey } from "../sandbox/store.ts";
 import type { Db } from "../storage/database.ts";
-import { recordUsage } from "../storage/ledger.ts";
+import { type Ledger, ledgerOf } from "../storage/ledger.ts";
 import { SessionLock } from "../storage/session-lock.ts";
 import { readSetting } from "../storage/settings.ts";
 import type { Approver } from "../tools/approval-gate.ts";
@@ -26,6 +26,7 @@ import { Activity } from "./activity.ts";
 import { ChangeRecorder } from "./change-recorder.ts";
 import { Gate, rulesIn } from "./gate.ts";
 import { Journal } from "./journal.ts";
+import { followIfMoved } from "./moved-project.ts";
 import { Persona } from "./persona.ts";
 import { Requests } from "./requests.ts";
 import { Rewinder } from "./rewind.ts";
@@ -62,6 +63,7 @@ export interface SessionParts {
   persona: Persona;
   resources: Resources;
   journal: Journal;
+  ledger: Ledger;
   requests: Requests;
   outputs: SavedOutputs;
   seenFiles: Map<string, string>;
@@ -95,6 +97,7 @@ async function assemble(manager: SessionManager, lock: SessionLock, options: Ses
   const trust = trustOf(workspace);
   const journal = new Journal(manager);
   const name = basename(journal.file, ".jsonl");
+  const ledger = ledgerOf(db, workspace, name);
   const settings = new SettingsKeeper(options.settings(journal.settings), journal, onChange);
   const activity = new Activity(onChange);
   const persona = new Persona({
@@ -106,6 +109,7 @@ async function assemble(manager: SessionManager, lock: SessionLock, options: Ses
     agentId: () => settings.current.agent,
   });
 
+  followIfMoved(db, workspace);
   const target = await openTarget(db, options.targetKey ?? projectTargetKey(workspace));
   const { site } = target;
   const sandbox = site?.isContained ? site : undefined;
@@ -162,11 +166,8 @@ async function assemble(manager: SessionManager, lock: SessionLock, options: Ses
     outputs,
     seenFiles,
     recorder,
-    requests: new Requests(
-      journal,
-      (record) => recordUsage(db, record, { project: workspace, session: name }),
-      onChange,
-    ),
+    ledger,
+    requests: new Requests(journal, ledger, onChange),
     gate: new Gate({ workspace, db, tools, recorder, approve, mode: () => settings.current.approval }),
     rewinder: new Rewinder(checkpoints, journal),
     lock: () => lock.take(journal.file),

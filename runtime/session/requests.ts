@@ -6,12 +6,13 @@ import { type Calibration, calibrate, historySize, MAX_SCALE, promptSize, scaleO
 import { withoutThinking } from "../context/thinking.ts";
 import { tidy } from "../context/tidy.ts";
 import { Draft } from "../pi/draft.ts";
-import { type Reply, type ReplyRequest, requestReply } from "../pi/reply.ts";
+import { type Attempt, type Reply, type ReplyRequest, requestReply } from "../pi/reply.ts";
 import { piModel } from "../pi/wire.ts";
 import type { Problem } from "../protocol/problems.ts";
-import type { CacheBreak, RequestPurpose, RequestRecord } from "../protocol/usage.ts";
+import type { CacheBreak, RequestPurpose } from "../protocol/usage.ts";
 import type { Connection } from "../providers/connection.ts";
 import type { Fault } from "../providers/faults.ts";
+import type { Ledger } from "../storage/ledger.ts";
 import { usageOf } from "../telemetry/server-report.ts";
 import { costOf, promptTokens } from "../telemetry/totals.ts";
 import type { Journal } from "./journal.ts";
@@ -33,16 +34,16 @@ export function budgetOf({ contextWindow, model }: Connection): Budget {
 /** Sends a session's requests, accounts for each, and learns the server's way of counting from them. */
 export class Requests {
   readonly #journal: Journal;
-  readonly #onRecord: (record: RequestRecord) => void;
+  readonly #ledger: Ledger;
   readonly #onChange: () => void;
   /** What the server has cached. */
   #last: { prompt: Prompt; model: string } | undefined;
   /** Stands in for the server's count until the next accepted request. */
   #refused: Calibration | undefined;
 
-  constructor(journal: Journal, onRecord: (record: RequestRecord) => void, onChange: () => void) {
+  constructor(journal: Journal, ledger: Ledger, onChange: () => void) {
     this.#journal = journal;
-    this.#onRecord = onRecord;
+    this.#ledger = ledger;
     this.#onChange = onChange;
   }
 
@@ -65,33 +66,14 @@ export class Requests {
     this.#last = { prompt, model: connection.model.id };
   }
 
-  async send(connection: Connection, request: Request): Promise<Reply> {
-    const { prompt, purpose, meter, draft = new Draft(piModel(connection)), hooks = {} } = request;
+  send(connection: Connection, request: Request): Promise<Reply> {
+    const { prompt, draft = new Draft(piModel(connection)), hooks = {} } = request;
     const estimate = promptSize(prompt);
     const uncounted = Math.abs(estimate - (this.#calibration(connection)?.estimated ?? 0));
     const maxTokens = request.maxTokens ?? answerRoom(budgetOf(connection), this.size(connection, prompt), uncounted);
-    const at = Date.now();
-    const reply = await requestReply(connection, { ...request, draft, hooks, maxTokens, onChange: this.#onChange });
-
-    const usage = usageOf(reply.report);
-    const timing = meter.endRequest({ output: usage.output, writingMs: reply.report.writingMs });
-    if (!reply.accepted) return reply;
-    const cost = costOf(usage, connection.prices);
-    const cacheBreak = this.cacheBreakFor(connection, prompt);
-    const record = { at, purpose, model: connection.model.id, usage, cost, estimate, cacheBreak, ...timing };
-    this.#journal.add({ type: "request", request: record });
-    this.#onRecord(record);
-    // The server keeps what it wrote as well as what it read.
-    const written =
-      purpose === "reply" && reply.message.stopReason !== "aborted" ? tidy([reply.message]).slice(0, 1) : [];
-    this.markCached(connection, { ...prompt, messages: [...prompt.messages, ...written] });
-    if (!reply.fault) this.#refused = undefined;
-
-    // Pi shows these figures when it opens the session.
-    const { input, output, cacheRead, cacheWrite } = usage;
-    const known = { input: input ?? 0, output: output ?? 0, cacheRead: cacheRead ?? 0, cacheWrite: cacheWrite ?? 0 };
-    Object.assign(reply.message.usage, known, { totalTokens: (promptTokens(usage) ?? 0) + known.output });
-    return reply;
+    return requestReply(connection, { ...request, draft, hooks, maxTokens, onChange: this.#onChange }, (attempt) =>
+      this.#accountFor(connection, request, estimate, attempt),
+    );
   }
 
   /** Takes the lesson of a refusal: the window is smaller than believed, or the prompt larger. False if it is neither. */
@@ -127,6 +109,39 @@ export class Requests {
     const certain = historySize(prompt.messages.map(withoutThinking).map(withoutImages));
     const isCut = read >= MIN_CUT_PROMPT && read < certain * CUT_RATIO;
     return isCut ? { code: "promptCut", params: { read, sent: promptSize(prompt) } } : undefined;
+  }
+
+  /** Each attempt counts, for one that breaks off and is repeated has been read all the same. */
+  async #accountFor(connection: Connection, request: Request, estimate: number, attempt: Attempt): Promise<Reply> {
+    const { prompt, purpose, meter } = request;
+    const begun = { at: Date.now(), purpose, model: connection.model.id };
+    const settleRow = this.#ledger(begun);
+    const reply = await attempt().catch((error: unknown) => {
+      settleRow();
+      throw error;
+    });
+
+    const usage = usageOf(reply.report);
+    const timing = meter.endRequest({ output: usage.output, writingMs: reply.report.writingMs });
+    if (!reply.accepted) {
+      settleRow();
+      return reply;
+    }
+    const cost = costOf(usage, connection.prices);
+    const record = { ...begun, usage, cost, estimate, cacheBreak: this.cacheBreakFor(connection, prompt), ...timing };
+    this.#journal.add({ type: "request", request: record });
+    settleRow(record);
+    // The server keeps what it wrote as well as what it read.
+    const written =
+      purpose === "reply" && reply.message.stopReason !== "aborted" ? tidy([reply.message]).slice(0, 1) : [];
+    this.markCached(connection, { ...prompt, messages: [...prompt.messages, ...written] });
+    if (!reply.fault) this.#refused = undefined;
+
+    // Pi shows these figures when it opens the session.
+    const { input, output, cacheRead, cacheWrite } = usage;
+    const known = { input: input ?? 0, output: output ?? 0, cacheRead: cacheRead ?? 0, cacheWrite: cacheWrite ?? 0 };
+    Object.assign(reply.message.usage, known, { totalTokens: (promptTokens(usage) ?? 0) + known.output });
+    return reply;
   }
 
   #calibration({ model }: Connection): Calibration | undefined {

@@ -12,11 +12,23 @@ const GROUP_KEYS: Record<UsageGrouping, string> = {
   project: "project",
 };
 
-export function recordUsage(db: Db, record: RequestRecord, place: { project: string; session: string }): void {
-  const { at, model, purpose, cost, usage } = record;
-  db.prepare(
-    `INSERT INTO usage VALUES (@at, @project, @session, @model, @purpose, ${FIGURES.map((name) => `@${name}`).join()})`,
-  ).run({ at, model, purpose, cost, ...usage, ...place });
+/**
+ * Gives a request its row before it is sent, so that one whose process is killed still counts, with unknown figures.
+ * The function that is returned fills the row in. Given no record, it takes back a request that spent nothing.
+ */
+export type Ledger = (request: Pick<RequestRecord, "at" | "model" | "purpose">) => (record?: RequestRecord) => void;
+
+export function ledgerOf(db: Db, project: string, session: string): Ledger {
+  return ({ at, model, purpose }) => {
+    const { lastInsertRowid: row } = db
+      .prepare("INSERT INTO usage (at, project, session, model, purpose) VALUES (?, ?, ?, ?, ?)")
+      .run(at, project, session, model, purpose);
+    return (record) => {
+      if (!record) return void db.prepare("DELETE FROM usage WHERE rowid = ?").run(row);
+      const columns = ["model", ...FIGURES].map((name) => `${name} = @${name}`);
+      db.prepare(`UPDATE usage SET ${columns.join()} WHERE rowid = @row`).run({ ...record, ...record.usage, row });
+    };
+  };
 }
 
 /** The most recently used first. SQL's `sum` is NULL where nothing was reported, just as the window needs. */

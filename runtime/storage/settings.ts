@@ -2,7 +2,14 @@ import type * as z from "zod";
 import type { Db } from "./database.ts";
 
 type SettingName =
-  "sessionDefaults" | "windows" | "preferences" | "shell" | "ownChoices" | "disabledResources" | "mcpServers";
+  | "sessionDefaults"
+  | "windows"
+  | "preferences"
+  | "shell"
+  | "ownChoices"
+  | "disabledResources"
+  | "mcpServers"
+  | `folder:${string}`;
 
 /** `undefined` when the setting is absent or no longer fits its schema. */
 export function readSetting<Shape extends z.ZodType>(

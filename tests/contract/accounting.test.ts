@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished } from "vitest";
 import { openHeadlessWindow } from "../support/headless-window.ts";
-import { windowRig } from "../support/rig.ts";
+import { runCli, windowRig } from "../support/rig.ts";
+import { SETUPS } from "../support/scripted-server/setups.ts";
 
 const FILE = "const answer = 42;\n".repeat(40);
 const turn = [
@@ -166,4 +167,23 @@ it("says how many requests are missing from its totals", async () => {
     expected,
     expected,
   ]);
+});
+
+it("keeps a row, with unknown figures, for a request whose process is killed", async () => {
+  const kill = new AbortController();
+  const { server, scratch, window } = await windowRig({ script: () => kill.abort() ?? { end: "hang" } });
+  await runCli(scratch, ["run", "--url", server.url, "--model", "m", "Go"], { kill: kill.signal });
+  const [{ totals }] = await window.usageHistory({ by: "day" });
+  expect(totals).toMatchObject({ requests: 1, unreported: 1, total: null });
+});
+
+it("counts a request that broke off and was repeated, and none that was refused", async () => {
+  const script = [{ error: { status: 500 } }, { streamError: "Overloaded" }, { text: "Done." }];
+  const { server, window } = await windowRig({ ...SETUPS.anthropic, script });
+  await window.send({ text: "Go" });
+  const [{ totals }] = await window.usageHistory({ by: "day" });
+  const [, broken, whole] = server.requests;
+  expect(totals.requests).toBe(2);
+  expect(totals.input + totals.cacheRead + totals.cacheWrite).toBe(broken.promptTokens + whole.promptTokens);
+  expect(window.state.stats.totals).toEqual(totals);
 });

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { openHeadlessWindow } from "../support/headless-window.ts";
@@ -86,6 +86,21 @@ describe("the user's rules", () => {
     await rig.window.addRule({ effect: "deny", pattern: "a.txt", project: workspace });
     await rig.window.newSession({ workspace: join(root, "link") });
     expect(await outcomeOf(rig, { name: "read", args: { path: "alias" } })).toBe("denied");
+  });
+
+  it("follow a project's folder when it is renamed, and not to a new one", async () => {
+    const rig = await windowRig({ files });
+    const { root, workspace } = rig.scratch;
+    await rig.window.addRule({ effect: "deny", pattern: "a.txt", project: workspace });
+    const [moved, copy] = [join(root, "moved"), join(root, "copy")];
+    cpSync(workspace, copy, { recursive: true });
+    const readIn = (folder) =>
+      rig.window
+        .newSession({ workspace: folder })
+        .then(() => outcomeOf(rig, { name: "read", args: { path: "a.txt" } }));
+    expect(await readIn(copy)).toBe("done");
+    renameSync(workspace, moved);
+    expect(await readIn(moved)).toBe("denied");
   });
 
   it.each(["deny", "ask"])("to %s a file keep its lines out of a search that does not name it", async (effect) => {

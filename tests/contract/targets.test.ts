@@ -73,12 +73,14 @@ describe.skipIf(!canRunTargets)("targets", { timeout: 90_000 }, () => {
     expect(await use({ name: "ls", args: {} })).toBe("here.txt");
   });
 
-  it("keeps a project in its container when its folder is renamed", async () => {
+  it.each(["located", "opened anew"])("keeps a renamed project in its container when it is %s", async (how) => {
     const { window, scratch, use } = await rigOn(CONTAINER);
     await use(bash("echo kept > a"));
     const to = `${scratch.workspace} 2`;
     renameSync(scratch.workspace, to);
-    await window.moveProject({ from: scratch.workspace, to });
+    await (how === "located"
+      ? window.moveProject({ from: scratch.workspace, to })
+      : window.newSession({ workspace: to }));
     await window.until(() => window.state.workspace === to);
     expect(await use({ name: "read", args: { path: "a" } })).toContain("kept");
     expect(await window.removeTarget()).toBeNull();

@@ -23,8 +23,6 @@ export class Servers {
   readonly admitted = new Set<RecordedRequest>();
   /** Those whose usage may never have reached Kochab. */
   readonly cut = new Set<RecordedRequest>();
-  /** Those that were open when a worker was killed. */
-  readonly orphaned = new Set<RecordedRequest>();
   readonly #servers: ScriptedServer[] = [];
   #script: Reply[] = [];
 
@@ -51,10 +49,8 @@ export class Servers {
   }
 
   /** Call it after a Stop or a kill. A worker has one request open at a time, so only the latest can have suffered. */
-  noteInterruption(by: "stop" | "kill"): void {
-    const latest = [...this.admitted].at(-1);
-    this.cut.add(latest);
-    if (by === "kill") this.orphaned.add(latest);
+  noteInterruption(): void {
+    this.cut.add([...this.admitted].at(-1));
   }
 
   async close(): Promise<void> {

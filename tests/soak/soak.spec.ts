@@ -25,7 +25,7 @@ function expectValidRequests({ requests, admitted }: Servers): void {
 }
 
 /** Pairs each request that a server answered with a row. Only one that was cut short may lack figures. */
-function expectTrueLedger({ requests, cut, orphaned }: Servers, db): void {
+function expectTrueLedger({ requests, cut }: Servers, db): void {
   const rows = db
     .prepare("SELECT model, input + ifnull(cacheRead, 0) + ifnull(cacheWrite, 0) AS prompt, output FROM usage")
     .all();
@@ -42,24 +42,20 @@ function expectTrueLedger({ requests, cut, orphaned }: Servers, db): void {
           ({ model, prompt, output }) => model === r.model && prompt === r.promptTokens && output === r.outputTokens,
         ),
     );
-  const missing = inexact
-    .toSorted((a, b) => Number(orphaned.has(a)) - Number(orphaned.has(b)))
-    .filter(
-      (r) =>
-        !(
-          cut.has(r) &&
-          (take(({ model, prompt }) => model === r.model && prompt === r.promptTokens) ||
-            take(({ model, prompt }) => model === r.model && prompt === null))
-        ),
-    );
+  const missing = inexact.filter(
+    (r) =>
+      !(
+        cut.has(r) &&
+        (take(({ model, prompt }) => model === r.model && prompt === r.promptTokens) ||
+          take(({ model, prompt }) => model === r.model && prompt === null))
+      ),
+  );
   const tokens = (list) => list.reduce((sum, { promptTokens, outputTokens }) => sum + promptTokens + outputTokens, 0);
   console.log(
     `${requests.length} requests, ${answered.length} answered. In the ledger: ${answered.length - inexact.length} to the token (${tokens(answered) - tokens(inexact)} tokens),`,
     `${inexact.length - missing.length} as cut short, ${missing.length} missing.`,
   );
-  const lost = missing
-    .filter((r) => !orphaned.has(r))
-    .map(({ model, promptTokens, outputTokens }) => ({ model, promptTokens, outputTokens }));
+  const lost = missing.map(({ model, promptTokens, outputTokens }) => ({ model, promptTokens, outputTokens }));
   expect.soft(lost, "the ledger has every request").toEqual([]);
   // A request may be cancelled after it was sent, and before the server has answered it.
   expect

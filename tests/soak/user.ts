@@ -125,6 +125,6 @@ export class User {
       await expect(page.getByText("ended unexpectedly and was restarted")).toBeVisible();
     }
     await expect(button(page, "Send")).toBeVisible();
-    this.#servers.noteInterruption(by);
+    this.#servers.noteInterruption();
   }
 }

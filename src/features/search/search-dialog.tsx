@@ -1,6 +1,5 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
-import { Dialog } from "@base-ui/react/dialog";
-import { Bot, Heading, type LucideIcon, ScrollText, Search, User, Wrench } from "lucide-react";
+import { Bot, Heading, type LucideIcon, ScrollText, User, Wrench } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { MAX_HITS, MAX_QUERY_CHARS, type SearchHit } from "../../../runtime/protocol/library.ts";
@@ -8,6 +7,7 @@ import { useWindow } from "../../app/window-store.ts";
 import { call } from "../../app/worker.ts";
 import { folderName, formatAge } from "../../i18n/format.ts";
 import { Badge } from "../../ui/badge.tsx";
+import { Finder } from "../../ui/finder.tsx";
 import { closeSearch, goToHit, useSearch } from "./store.ts";
 
 const ICONS: Record<SearchHit["kind"], LucideIcon> = {
@@ -47,54 +47,32 @@ export function SearchDialog(): ReactNode {
   const found = t(count === MAX_HITS ? "search.newest" : "search.found", { count });
 
   return (
-    <Dialog.Root open onOpenChange={closeSearch}>
-      <Dialog.Portal>
-        <Dialog.Backdrop className="fixed inset-0 bg-scrim" />
-        <Dialog.Popup
-          aria-label={t("search.title")}
-          className="popup fixed inset-x-6 top-[14vh] mx-auto max-w-2xl overflow-clip"
-        >
-          <Autocomplete.Root
-            open
-            inline
-            autoHighlight="always"
-            keepHighlight
-            items={groups}
-            filter={null}
-            value={query}
-            onValueChange={(query, { reason }) => reason === "input-change" && useSearch.setState({ query })}
-          >
-            <div className="flex items-center gap-2.5 border-line border-b px-4 text-faint">
-              <Search />
-              <Autocomplete.Input
-                aria-label={t("search.title")}
-                className="h-11 min-w-0 flex-1 text-ink outline-none"
-                placeholder={t("search.placeholder")}
-                maxLength={MAX_QUERY_CHARS}
-                onFocus={({ target }) => target.select()}
-              />
-            </div>
-            <Autocomplete.List
-              aria-label={t("search.results")}
-              className="max-h-[60vh] scroll-pt-9 scroll-pb-1.5 overflow-y-auto px-1.5"
-            >
-              {groups.map(({ file, items }) => (
-                <SessionHits key={file} hits={items} />
-              ))}
-            </Autocomplete.List>
-            <p
-              role="status"
-              className={
-                count > 0 ? "border-line border-t px-4 py-2 text-faint text-xs" : "px-6 py-8 text-center text-muted"
-              }
-            >
-              {!hits ? t("search.hint") : count === 0 ? t("search.nothing") : found}
-              {unindexed > 0 && <span className="block">{t("search.indexing", { count: unindexed })}</span>}
-            </p>
-          </Autocomplete.Root>
-        </Dialog.Popup>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <Finder
+      label={t("search.title")}
+      placeholder={t("search.placeholder")}
+      maxLength={MAX_QUERY_CHARS}
+      className="max-w-2xl"
+      items={groups}
+      query={query}
+      onQuery={(query) => useSearch.setState({ query })}
+      onClose={closeSearch}
+    >
+      <Autocomplete.List
+        aria-label={t("search.results")}
+        className="max-h-[60vh] scroll-pt-9 scroll-pb-1.5 overflow-y-auto px-1.5"
+      >
+        {groups.map(({ file, items }) => (
+          <SessionHits key={file} hits={items} />
+        ))}
+      </Autocomplete.List>
+      <p
+        role="status"
+        className={count > 0 ? "border-line border-t px-4 py-2 text-faint text-xs" : "px-6 py-8 text-center text-muted"}
+      >
+        {!hits ? t("search.hint") : count === 0 ? t("search.nothing") : found}
+        {unindexed > 0 && <span className="block">{t("search.indexing", { count: unindexed })}</span>}
+      </p>
+    </Finder>
   );
 }
 

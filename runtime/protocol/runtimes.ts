@@ -7,22 +7,6 @@ const text = z
   .max(16_384)
   .refine((value) => !value.includes("\0"));
 
-export const RuntimePreset = z.enum([
-  "claude",
-  "codex",
-  "pi",
-  "omp",
-  "dsh",
-  "hermes",
-  "opencode",
-  "qoder",
-  "qodercn",
-  "gemini",
-  "kimi",
-  "qwen",
-]);
-export type RuntimePreset = z.infer<typeof RuntimePreset>;
-
 interface Preset {
   name: string;
   command: string;
@@ -35,7 +19,7 @@ interface Preset {
   countsLastRequestOnly?: true;
 }
 
-export const RUNTIME_PRESETS: Record<RuntimePreset, Preset> = {
+const presets = {
   claude: {
     name: "Claude Code",
     command: "claude-agent-acp",
@@ -65,7 +49,11 @@ export const RUNTIME_PRESETS: Record<RuntimePreset, Preset> = {
   gemini: { name: "Gemini CLI", command: "gemini", args: ["--acp"] },
   kimi: { name: "Kimi Code", command: "kimi", args: ["acp"], folder: ".kimi-code/bin" },
   qwen: { name: "Qwen Code", command: "qwen", args: ["--acp"] },
-};
+} satisfies Record<string, Preset>;
+
+export type RuntimePreset = keyof typeof presets;
+export const RUNTIME_PRESETS: Record<RuntimePreset, Preset> = presets;
+export const RuntimePreset = z.enum(Object.keys(presets) as RuntimePreset[]);
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
 

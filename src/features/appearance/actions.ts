@@ -7,7 +7,8 @@ export const appearanceActions: Action[] = [
   ...ThemeId.options.map(
     (theme): Action => ({
       id: `theme.${theme}`,
-      label: `appearance.useTheme.${theme}`,
+      group: "appearance.theme",
+      label: `appearance.themes.${theme}`,
       icon: Palette,
       run: () => setPreferences({ theme }),
     }),

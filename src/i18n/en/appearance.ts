@@ -16,15 +16,6 @@ export const appearance = {
     },
     schemes: { system: "System", light: "Light", dark: "Dark" },
     languages: { system: "System", en: "English", zh: "中文" },
-    useTheme: {
-      minimal: "Theme: Minimal",
-      "ink-wash": "Theme: Ink Wash",
-      wuxia: "Theme: Wuxia Swordsman",
-      nekomimi: "Theme: Gentle Nekomimi",
-      cream: "Theme: Cream Comfort",
-      "midnight-glass": "Theme: Midnight Glass",
-      cyber: "Theme: Cyber Tech",
-    },
     useScheme: {
       system: "Theme: Minimal, as the system",
       light: "Theme: Minimal, light",

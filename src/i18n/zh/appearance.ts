@@ -19,15 +19,6 @@ export const appearance: Translation<typeof english> = {
     },
     schemes: { system: "跟随系统", light: "浅色", dark: "深色" },
     languages: { system: "跟随系统", en: "English", zh: "中文" },
-    useTheme: {
-      minimal: "主题：极简",
-      "ink-wash": "主题：水墨",
-      wuxia: "主题：武侠剑客",
-      nekomimi: "主题：温柔猫耳",
-      cream: "主题：奶油暖居",
-      "midnight-glass": "主题：午夜琉璃",
-      cyber: "主题：赛博科技",
-    },
     useScheme: {
       system: "主题：极简（跟随系统）",
       light: "主题：极简（浅色）",

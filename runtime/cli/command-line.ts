@@ -9,7 +9,8 @@ import { isSameServer, normaliseAddress } from "../providers/address.ts";
 import { errorOf } from "../providers/faults.ts";
 import { createFetch } from "../providers/network.ts";
 import { inspectServer } from "../providers/server.ts";
-import { firstChoice, ModelAccess } from "../session/model-access.ts";
+import { discover, firstChoice } from "../session/discovery.ts";
+import { ModelAccess } from "../session/model-access.ts";
 import type { Surroundings } from "../session/parts.ts";
 import { Session } from "../session/session.ts";
 import { agentNamed, savedAgent, savedAgents } from "../storage/agents.ts";
@@ -132,7 +133,7 @@ export class CommandLine {
       if (server.listProblem) throw errorOf({ problem: server.listProblem });
       return firstChoice([{ endpoint, models: server.models }]);
     }
-    const found = (await models.discover()).map(({ endpoint, server }) => ({ endpoint, models: server.models }));
+    const found = (await discover(models)).map(({ endpoint, server }) => ({ endpoint, models: server.models }));
     const serving = found.filter((server) =>
       server.models.some(({ id }) => id === wanted || id === `${wanted}:latest`),
     );

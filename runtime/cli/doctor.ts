@@ -6,9 +6,9 @@ import manifest from "../../package.json" with { type: "json" };
 import type { Endpoint } from "../protocol/models.ts";
 import { describeProblem, ProblemError, toProblem } from "../protocol/problems.ts";
 import { ShellChoice } from "../protocol/shells.ts";
-import { isSameServer } from "../providers/address.ts";
 import { createFetch } from "../providers/network.ts";
 import { glanceAtServer } from "../providers/server.ts";
+import { glanceAround } from "../session/discovery.ts";
 import { ModelAccess } from "../session/model-access.ts";
 import { dataFolder } from "../storage/data-folder.ts";
 import { type Db, openDatabase } from "../storage/database.ts";
@@ -70,22 +70,26 @@ async function serversOf(db: Db): Promise<(() => Promise<string>)[]> {
     noKeys,
   );
   const saved = savedEndpoints(db);
-  const found = (await models.glanceAround()).map(({ endpoint }) => endpoint);
-  const all = [...saved, ...found.filter(({ url }) => !saved.some((each) => isSameServer(each.url, url)))];
+  const all = [...saved, ...(await glanceAround(models, saved)).map(({ endpoint }) => endpoint)];
   if (all.length === 0) return [() => Promise.reject(new ProblemError("noModel"))];
   return all.map((endpoint) => () => checkServer(endpoint, models));
+}
+
+function print(mark: string, subject: string, text: string): void {
+  console.log(`${mark.padEnd(5)}${subject.padEnd(8)}${text.replaceAll(homedir(), "~")}`);
 }
 
 /** `kochab doctor`. The report is made to be shared: it reads no key, and hides the home folder. */
 export async function doctor(): Promise<number> {
   let failures = 0;
   const report = async (subject: string, check: () => string | Promise<string>): Promise<void> => {
-    const [mark, text] = await (async () => ["ok", await check()])().catch((error: unknown) => {
+    try {
+      print("ok", subject, await check());
+    } catch (error) {
       failures++;
       const problem = toProblem(error);
-      return ["FAIL", problem.code === "unexpected" ? String(problem.params.detail) : describeProblem(problem)];
-    });
-    console.log(`${mark?.padEnd(5)}${subject.padEnd(8)}${text?.replaceAll(homedir(), "~")}`);
+      print("FAIL", subject, problem.code === "unexpected" ? String(problem.params.detail) : describeProblem(problem));
+    }
   };
 
   const { platform, arch, versions } = process;

@@ -13,7 +13,7 @@ import { fetchIn, targetIn } from "./sandboxed.ts";
 import type { Secrets } from "./secrets.ts";
 import { ListedTool } from "./store.ts";
 
-interface ConnectionOptions {
+export interface ConnectionOptions {
   config: McpConfig;
   workspace: string;
   /** The container whose session calls the server. */

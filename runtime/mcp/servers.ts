@@ -11,7 +11,8 @@ import { listRules, removeRule } from "../storage/rules.ts";
 import { mcpGrant } from "../tools/approval-gate.ts";
 import type { ToolRun } from "../tools/tool.ts";
 import type { NewServer } from "./config-json.ts";
-import { Connection } from "./connection.ts";
+import type { Connection } from "./connection.ts";
+import { Connections } from "./connections.ts";
 import { type Launch, prepareLaunch, splitCommand } from "./launch.ts";
 import { conceal, placeholdersIn, readSecrets, type Secrets } from "./secrets.ts";
 import { changeServers, type SavedServer, savedServers } from "./store.ts";
@@ -25,14 +26,13 @@ function recipientOf(target: McpTarget): string | undefined {
   return target.type === "http" ? URL.parse(target.url)?.origin : "a local program";
 }
 
-/** The saved MCP servers, and this process's connections to them. None starts until it is needed. */
+/** The saved MCP servers. None starts until it is needed. */
 export class McpServers {
   readonly events = new EventEmitter<{ change: [] }>();
   readonly #db: Db;
   readonly #keychain: Keychain;
   readonly #fetch: Fetch;
-  readonly #connections = new Map<string, Connection>();
-  readonly #closing = new Set<Promise<void>>();
+  readonly #connections = new Connections();
 
   constructor(db: Db, keychain: Keychain, fetch: Fetch) {
     this.#db = db;
@@ -113,16 +113,15 @@ export class McpServers {
 
   async stop(name: string): Promise<void> {
     const server = this.saved.find(({ config }) => config.name === name);
-    if (server) await this.#disconnect(server.id);
+    if (server) await this.#connections.disconnect(server.id);
   }
 
   /** Ends the servers that were edited, switched off or removed, in any window, or were started for another project. */
   stopOutdated(workspace?: string): void {
-    const { saved } = this;
-    for (const [id, connection] of this.#connections) {
-      const isWanted = saved.some((server) => server.id === id && server.enabled);
-      if (!isWanted || (workspace && connection.workspace !== workspace)) void this.#disconnect(id);
-    }
+    const enabled = this.saved.flatMap(({ id, enabled }) => (enabled ? id : []));
+    this.#connections.keepOnly(
+      (id, running) => enabled.includes(id) && (!workspace || running.workspace === workspace),
+    );
   }
 
   async call(
@@ -140,39 +139,21 @@ export class McpServers {
     return result;
   }
 
-  async close(): Promise<void> {
-    for (const id of this.#connections.keys()) void this.#disconnect(id);
-    await Promise.all(this.#closing);
+  close(): Promise<void> {
+    return this.#connections.close();
   }
 
-  /** A server that has failed is started again. */
   #connect(server: SavedServer, workspace: string, sandbox?: Site): Connection {
     const { id, config } = server;
-    const running = this.#connections.get(id);
-    const isThere = running?.workspace === workspace && running.sandbox === sandbox;
-    if (isThere && running.status !== "failed") return running;
-    void this.#disconnect(id);
-    const connection = new Connection({
+    return this.#connections.connect(id, {
       config,
       workspace,
       sandbox,
       fetch: this.#fetch,
-      // After the last run has ended, which may hold a port or a lock.
-      secrets: () => Promise.all(this.#closing).then(() => this.#secretsOf(server)),
+      secrets: () => this.#secretsOf(server),
       onTools: (tools) => this.#change((all) => all.map((each) => (each.id === id ? { ...each, tools } : each))),
       onChange: () => this.events.emit("change"),
     });
-    this.#connections.set(id, connection);
-    return connection;
-  }
-
-  async #disconnect(id: string): Promise<void> {
-    const closing = this.#connections.get(id)?.close();
-    if (!closing) return;
-    this.#connections.delete(id);
-    this.#closing.add(closing);
-    await closing;
-    this.#closing.delete(closing);
   }
 
   #change(change: (servers: SavedServer[]) => SavedServer[]): void {

@@ -3,7 +3,6 @@ import { apiOfCatalogModel, catalogOf, describeCatalogModel } from "../pi/catalo
 import { keyOfSignIn } from "../pi/sign-in.ts";
 import type { Keychain } from "../protocol/host.ts";
 import { Endpoint, MIN_CONTEXT_WINDOW, type ModelRef } from "../protocol/models.ts";
-import { ProblemError, toProblem } from "../protocol/problems.ts";
 import { isLocal, isSameServer } from "../providers/address.ts";
 import type { Connection } from "../providers/connection.ts";
 import { describeModel, type ServedModel } from "../providers/dialects/dialect.ts";
@@ -11,33 +10,18 @@ import { errorOf, requireSendable, unknownModel } from "../providers/faults.ts";
 import type { Fetch } from "../providers/network.ts";
 import { Probe, type ServerAccess } from "../providers/probe.ts";
 import { offeredLevels } from "../providers/reasoning.ts";
-import {
-  cloudPresetOf,
-  discoveryAddresses,
-  glanceAtServer,
-  onceLoaded,
-  recognise,
-  type Server,
-  wishOf,
-} from "../providers/server.ts";
-import { apiOf } from "../providers/vendor-models.ts";
+import { cloudPresetOf, glanceAtServer, onceLoaded, type Server, wishOf } from "../providers/server.ts";
 import type { Db } from "../storage/database.ts";
 import { learnedWindow, learnWindow, savedEndpoints } from "../storage/endpoints.ts";
 
 /** For a server that names no window. A smaller one shows in its first refusal. */
 const ASSUMED_WINDOW = 32_768;
-const DISCOVERY_TIMEOUT_MS = 3000;
 
 interface Settled {
   window?: number;
   maxOutput?: number;
   /** A window that the server reports, and the smaller one that its refusal named. */
   correction?: { believed: number; actual: number };
-}
-
-interface Found {
-  endpoint: Endpoint;
-  server: Server;
 }
 
 /** Turns an address and a model's name into a connection: what the user declared, over what the server says, over Pi's catalogue. */
@@ -74,30 +58,6 @@ export class ModelAccess {
   accessTo(url: string, key: string | null, signal: AbortSignal): ServerAccess {
     requireSendable(key, url);
     return { url, key, fetch: this.#fetch, signal };
-  }
-
-  /** The known servers that answer at their usual addresses. No key is sent to any of them. */
-  async glanceAround(): Promise<Found[]> {
-    const found = discoveryAddresses().map(async (url) => {
-      const endpoint = this.endpointAt(url);
-      const access = this.accessTo(url, null, AbortSignal.timeout(DISCOVERY_TIMEOUT_MS));
-      const server = await recognise(endpoint, access).catch((error: unknown) => {
-        const listProblem = toProblem(error);
-        return listProblem.code === "serverLoading" && { api: apiOf("openai-chat", url), models: [], listProblem };
-      });
-      return server ? [{ endpoint, server }] : [];
-    });
-    return (await Promise.all(found)).flat();
-  }
-
-  /** The same, but where no model is ready and one is loading, it waits for that one. */
-  discover(): Promise<Found[]> {
-    return onceLoaded(async () => {
-      const found = await this.glanceAround();
-      const problem = found.find(({ server }) => server.listProblem)?.server.listProblem;
-      if (problem && found.every(({ server }) => server.models.length === 0)) throw errorOf({ problem });
-      return found;
-    });
   }
 
   /** A server's models with all that is known of each. */
@@ -180,17 +140,4 @@ function loadModel(endpoint: Endpoint, access: ServerAccess, modelId: string): P
     await server.dialect.load(new Probe(access), modelId, wishOf(endpoint, modelId));
     return glanceAtServer(endpoint, access, modelId);
   }, access.signal);
-}
-
-/** The model to start with: one that runs on the server itself, can call tools and is already loaded, where there is one. */
-export function firstChoice(servers: readonly { endpoint: Endpoint; models: readonly ServedModel[] }[]): ModelRef {
-  const rank = ({ isRelayed, tools, contextWindow }: ServedModel): number =>
-    (isRelayed ? 4 : 0) + (tools === false ? 2 : 0) + (contextWindow ? 0 : 1);
-  const [best] = servers
-    .flatMap(({ endpoint, models }) => models.map((model) => ({ url: endpoint.url, model })))
-    .toSorted((a, b) => rank(a.model) - rank(b.model));
-  if (best) return { url: best.url, id: best.model.id };
-  throw servers[0]
-    ? new ProblemError("noModelsOnServer", { url: servers[0].endpoint.url })
-    : new ProblemError("noModel");
 }

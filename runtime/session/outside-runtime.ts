@@ -48,12 +48,10 @@ export class OutsideRuntime {
   }
 
   async #connect(agent: Agent, runtime: Runtime, resume: string | undefined, signal: AbortSignal): Promise<Link> {
-    const { workspace } = this.#parts;
-    const { models, mcp, mcpNames } = this.#options;
+    const { workspace, allowsServer } = this.#parts;
+    const { models, mcp } = this.#options;
     const secrets = await secretsOf(models.keychain, agent.id);
-    const allows = (server: string): boolean =>
-      [mcpNames, agent.mcpServers].every((names) => names?.includes(server) ?? true);
-    const servers = runtime.kind === "command" ? [] : await mcp.launches(workspace, allows);
+    const servers = runtime.kind === "command" ? [] : await mcp.launches(workspace, allowsServer);
     const setup = JSON.stringify([runtime, secrets, servers]);
     const running = this.#running;
     if (running?.link.isOpen && running.link.sessionId === resume && running.setup === setup) return running.link;

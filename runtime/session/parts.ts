@@ -70,6 +70,8 @@ export interface SessionParts {
   gate: Gate;
   recorder: ChangeRecorder;
   rewinder: Rewinder;
+  /** Whether the session may use an MCP server. */
+  allowsServer(name: string): boolean;
   /** Becomes the session's one writer, or throws. A new session needs no lock until its first prompt. */
   lock(): void;
   close(): Promise<void>;
@@ -126,9 +128,9 @@ async function assemble(manager: SessionManager, lock: SessionLock, options: Ses
     rules: () => rulesIn(db, workspace),
     readableRoots: (): string[] => agent.skillFolders,
   });
-  const allows = (server: string): boolean =>
+  const allowsServer = (server: string): boolean =>
     isAmong(options.mcpNames, server) && isAmong(persona.agent?.mcpServers, server);
-  tools.push(mcpTool(options.mcp, { workspace, sandbox, outputs, allows }), ...(options.tools ?? []));
+  tools.push(mcpTool(options.mcp, { workspace, sandbox, outputs, allows: allowsServer }), ...(options.tools ?? []));
   const checkpoints = new Checkpoints({ workspace, dataFolder });
   const recorder = new ChangeRecorder(checkpoints, journal, workspace, jobs);
   const turn = (): LoopHooks => {
@@ -170,6 +172,7 @@ async function assemble(manager: SessionManager, lock: SessionLock, options: Ses
     requests: new Requests(journal, ledger, onChange),
     gate: new Gate({ workspace, db, tools, recorder, approve, mode: () => settings.current.approval }),
     rewinder: new Rewinder(checkpoints, journal),
+    allowsServer,
     lock: () => lock.take(journal.file),
     async close() {
       await Promise.all([agent.dispose(), checkpoints.close(), target.close()]);

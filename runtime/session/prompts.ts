@@ -14,6 +14,12 @@ export function describeAttachment(id: string, block: AttachedBlock): Attachment
   return { id, kind: block.type, name: block.name ?? "image", tokens: blockSize(block) };
 }
 
+/** The user's message that an entry holds, if it holds one. */
+export function promptIn(entry: SessionEntry | undefined): InputMessage | undefined {
+  const [message] = entry?.type === "message" ? toHistory(entry.message) : [];
+  return message?.role === "user" ? message : undefined;
+}
+
 /** A stored prompt as the user wrote it. An attachment's id is that of the entry, and its place among the others. */
 export function promptOf(entryId: string, { content }: InputMessage): { text: string; attachments?: Attachment[] } {
   const text = textOf({ content: content.filter((block) => !isAttached(block)) }).replace(SKILL, "/skill:$1 ");
@@ -23,8 +29,7 @@ export function promptOf(entryId: string, { content }: InputMessage): { text: st
 
 /** The id and the content of each attachment of a stored prompt. */
 export function attachmentsIn(entry: SessionEntry): [string, string][] {
-  const [message] = entry.type === "message" ? toHistory(entry.message) : [];
-  const blocks = message?.role === "user" ? message.content.filter(isAttached) : [];
+  const blocks = promptIn(entry)?.content.filter(isAttached) ?? [];
   return blocks.map((block, at) => [`${entry.id}:${at}`, contentOf(block)]);
 }
 

@@ -1,10 +1,9 @@
 import { isAttached } from "../context/attachments.ts";
 import type { InputMessage } from "../context/history.ts";
-import { toHistory } from "../pi/history.ts";
 import { toProblem } from "../protocol/problems.ts";
 import { memberRuns, nameIn, type Round, type TeamRun } from "../protocol/teams.ts";
 import { startsTurnEntry } from "../session/journal.ts";
-import { promptOf } from "../session/prompts.ts";
+import { promptIn, promptOf } from "../session/prompts.ts";
 import type { Session, TurnResult } from "../session/session.ts";
 import { buildTranscript } from "../session/transcript.ts";
 import { saveArtifact } from "./artifacts.ts";
@@ -202,9 +201,7 @@ export class RoundRunner {
   }
 
   #prompt(): InputMessage | undefined {
-    const entry = this.#session.journal.branch.find(({ id }) => id === this.round.turnId);
-    const [message] = entry?.type === "message" ? toHistory(entry.message) : [];
-    return message?.role === "user" ? message : undefined;
+    return promptIn(this.#session.journal.branch.find(({ id }) => id === this.round.turnId));
   }
 
   #lastItemId(): string {

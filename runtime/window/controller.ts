@@ -114,7 +114,7 @@ export class WindowController {
   }
 
   async runTurn(turn: (session: Session) => Promise<TurnResult>): Promise<TurnResult> {
-    await this.slot.ready;
+    await this.slot.ready();
     // Another window may have changed them.
     const { workspace, trust, target } = this.session.parts;
     if (trustOf(workspace) !== trust || target.isOutdated()) await this.slot.reopen();
@@ -130,7 +130,7 @@ export class WindowController {
   }
 
   async close(): Promise<void> {
-    await this.slot.ready;
+    await this.slot.ready();
     await Promise.all([this.sessionIfOpen?.close(), ...this.#closers.map((end) => end())]);
   }
 

@@ -1,11 +1,10 @@
 import { type AttachedBlock, contentOf, isAttached } from "../context/attachments.ts";
 import type { InputMessage } from "../context/history.ts";
-import { toHistory } from "../pi/history.ts";
 import type { Attachment } from "../protocol/attachments.ts";
 import type { Handlers } from "../protocol/calls.ts";
 import { ProblemError } from "../protocol/problems.ts";
 import type { PROMPT_COMMANDS } from "../protocol/prompts.ts";
-import { promptOf } from "../session/prompts.ts";
+import { promptIn, promptOf } from "../session/prompts.ts";
 import { speakerFor } from "../teams/speaker.ts";
 import { AttachmentShelf } from "./attachment-shelf.ts";
 import type { Backend } from "./backend.ts";
@@ -17,9 +16,7 @@ export function promptCommands({ window, dataFolder }: Backend): Handlers<typeof
   window.events.on("turnEnded", ({ outcome }) => window.show({ lastTurn: { count: ++turns, outcome } }));
 
   function storedPrompt(entryId: string | undefined): InputMessage | undefined {
-    const entry = window.session.journal.entries.find(({ id }) => id === entryId);
-    const [message] = entry?.type === "message" ? toHistory(entry.message) : [];
-    return message?.role === "user" ? message : undefined;
+    return promptIn(window.session.journal.entries.find(({ id }) => id === entryId));
   }
 
   function find(id: string): AttachedBlock | undefined {

@@ -1,6 +1,6 @@
 import type { Handlers } from "../protocol/calls.ts";
 import type { SERVER_COMMANDS } from "../protocol/servers.ts";
-import { firstChoice } from "../session/model-access.ts";
+import { firstChoice } from "../session/discovery.ts";
 import type { Backend } from "./backend.ts";
 import { Servers } from "./servers.ts";
 

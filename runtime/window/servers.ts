@@ -3,10 +3,11 @@ import type { CommandInput, CommandOutput } from "../protocol/commands.ts";
 import type { Credential, Keychain } from "../protocol/host.ts";
 import type { Endpoint, PullProgress, ServerStatus } from "../protocol/models.ts";
 import { type Problem, refusalOf, toProblem } from "../protocol/problems.ts";
-import { isSameServer, normaliseAddress } from "../providers/address.ts";
+import { normaliseAddress } from "../providers/address.ts";
 import { requireSendable } from "../providers/faults.ts";
 import { pullModel } from "../providers/ollama-client.ts";
 import { glanceAtServer, type Server } from "../providers/server.ts";
+import { glanceAround } from "../session/discovery.ts";
 import type { ModelAccess } from "../session/model-access.ts";
 import type { Db } from "../storage/database.ts";
 import { removeEndpoint, savedEndpoints, saveEndpoint } from "../storage/endpoints.ts";
@@ -45,11 +46,10 @@ export class Servers {
   async list(): Promise<ServerStatus[]> {
     const { db, models } = this.#options;
     const saved = savedEndpoints(db);
-    const [statuses, found] = await Promise.all([
+    const [statuses, unsaved] = await Promise.all([
       Promise.all(saved.map((endpoint) => this.#check(endpoint, null))),
-      models.glanceAround(),
+      glanceAround(models, saved),
     ]);
-    const unsaved = found.filter(({ endpoint }) => !saved.some(({ url }) => isSameServer(url, endpoint.url)));
     return [...statuses, ...(await Promise.all(unsaved.map(({ endpoint, server }) => this.#status(endpoint, server))))];
   }
 

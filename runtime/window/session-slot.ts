@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { SessionSource } from "../pi/session-file.ts";
 import type { SessionSettings } from "../protocol/settings.ts";
 import { Session, type SessionOptions } from "../session/session.ts";
@@ -17,7 +18,8 @@ export class SessionSlot {
   readonly #options: SlotOptions;
   /** While no session is open. */
   #looseSettings: SessionSettings;
-  #switching: Promise<unknown> = Promise.resolve();
+  /** So that two quick clicks cannot leave a session open and locked. */
+  readonly #inOrder = pLimit(1);
 
   constructor(settings: SessionSettings, options: SlotOptions) {
     this.#looseSettings = settings;
@@ -29,8 +31,8 @@ export class SessionSlot {
   }
 
   /** Resolves once the changes of session asked for so far are over. */
-  get ready(): Promise<unknown> {
-    return this.#switching;
+  ready(): Promise<void> {
+    return this.#inOrder(() => {});
   }
 
   configure(changes: Partial<SessionSettings>): void {
@@ -62,13 +64,6 @@ export class SessionSlot {
       await this.#letGo();
       this.#options.lent.onChange();
     });
-  }
-
-  /** One at a time, so that two quick clicks cannot leave a session open and locked. */
-  #inOrder(work: () => Promise<void>): Promise<void> {
-    const done = this.#switching.then(work);
-    this.#switching = done.catch(() => {});
-    return done;
   }
 
   async #letGo(): Promise<void> {

@@ -4,16 +4,14 @@ import { requireFolder } from "../pi/session-file.ts";
 import { Agent, freeName } from "../protocol/agents.ts";
 import type { Handlers } from "../protocol/calls.ts";
 import type { CommandInput, Commands } from "../protocol/commands.ts";
-import { type Problem, ProblemError, refusalOf, toProblem } from "../protocol/problems.ts";
+import { type Problem, ProblemError, refusalOf } from "../protocol/problems.ts";
 import type { TEAMMATE_COMMANDS } from "../protocol/teammate-commands.ts";
-import type { Teammate } from "../protocol/teammates.ts";
-import { identityOf, placements, setTarget, targetState } from "../sandbox/store.ts";
+import { identityOf, setTarget, targetState } from "../sandbox/store.ts";
 import { saveAgent, savedAgents } from "../storage/agents.ts";
-import { change, watchTeammates } from "../teammates/bell.ts";
+import { change } from "../teammates/bell.ts";
 import { discardContainers } from "../teammates/containers.ts";
-import { answerInbox, inboxItems } from "../teammates/inbox.ts";
+import { answerInbox } from "../teammates/inbox.ts";
 import { readNotes, saveNotes } from "../teammates/notes.ts";
-import { withdrawRefusals } from "../teammates/refusals.ts";
 import { pauseRoutine, removeRoutine, runNow, savedRoutines, saveRoutine } from "../teammates/routines.ts";
 import { runHistory, stopRun } from "../teammates/runs.ts";
 import {
@@ -25,10 +23,9 @@ import {
   savedTeammates,
   saveTeammate,
   targetKeyOf,
-  teammateStatuses,
 } from "../teammates/store.ts";
 import type { Backend } from "./backend.ts";
-import { TeammateVisit } from "./teammate-visit.ts";
+import { TeammateWatch } from "./teammate-watch.ts";
 
 const SHOWN_RUNS = 20;
 
@@ -36,55 +33,16 @@ type TurnCommands = Pick<Commands, "send" | "runCommand" | "retry" | "stop">;
 
 /** `own` are the window's commands for its own session, which a visit takes over. */
 export function teammateCommands(
-  { window, host, db }: Backend,
+  backend: Backend,
   own: TurnCommands,
 ): Handlers<typeof TEAMMATE_COMMANDS> & TurnCommands {
-  let revision = 0;
-  let arriving: TeammateVisit | undefined;
-  let published = Promise.resolve();
-
-  function setVisit(visit: TeammateVisit | undefined): void {
-    if (visit || window.visit) void host.watchTeammate(visit?.id ?? null);
-    window.visit = visit;
-    if (arriving === visit) arriving = undefined;
-  }
-
-  /** Opens a session that never gets a prompt, through which the Files panel reaches the teammate's workspace. */
-  function enter(visit: TeammateVisit): Promise<void> {
-    arriving = visit;
-    return window.slot.open({ workspace: savedTeammate(db, visit.id).workspace }, targetKeyOf(visit.id));
-  }
-
-  /** Any window may have moved or removed the teammate, and its worker notes the hosts that were refused. */
-  async function catchUp(visit: TeammateVisit, teammate: Teammate | undefined): Promise<void> {
-    const { workspace, target } = window.session.parts;
-    if (!teammate) return window.slot.open({ workspace });
-    if (teammate.workspace !== workspace || target.isOutdated()) await enter(visit);
-    await visit.refresh();
-    if (window.visit === visit) window.show({ target: targetState(db, targetKeyOf(visit.id)) });
-  }
-
-  /** One at a time, so that an older reading never replaces a newer. */
-  function publish(): Promise<void> {
-    published = published
-      .then(async () => {
-        const list = teammateStatuses(db);
-        const { visit, sessionIfOpen } = window;
-        window.show({ teammates: { list, inbox: inboxItems(db), revision: ++revision } });
-        if (visit && sessionIfOpen)
-          await catchUp(
-            visit,
-            list.find(({ id }) => id === visit.id),
-          );
-      })
-      .catch((error: unknown) => window.showProblem(toProblem(error)));
-    return published;
-  }
+  const { window, db } = backend;
+  const watch = new TeammateWatch(backend);
 
   /** A form shows its own refusal. */
   async function attempt(work: () => unknown): Promise<Problem | null> {
     const refusal = await refusalOf(work);
-    await publish();
+    await watch.publish();
     return refusal;
   }
 
@@ -110,42 +68,16 @@ export function teammateCommands(
     window.show({ agents: savedAgents(db) });
   }
 
-  try {
-    const followTargets = (): void => withdrawRefusals(db);
-    placements.on("change", followTargets);
-    window.onClose(() => placements.off("change", followTargets));
-    window.onClose(watchTeammates(db, publish));
-  } catch (error) {
-    // A system that is out of file watches must not cost the user the window.
-    window.showProblem(toProblem(error));
-  }
-  window.onClose(() => published);
-  window.events.on("opened", ({ parts }) =>
-    setVisit([arriving, window.visit].find((visit) => visit && targetKeyOf(visit.id) === parts.target.key)),
-  );
-  window.events.on("teammateStreamed", ({ teammate, events }) => {
-    if (teammate !== window.visit?.id) return;
-    window.visit.follow(events);
-    if (events) window.feed.touch();
-    else void publish();
-  });
-  void publish();
-
   return {
-    async visitTeammate({ id }) {
-      const visit = new TeammateVisit(db, id);
-      await visit.refresh();
-      await enter(visit);
-      await publish();
-    },
+    visitTeammate: ({ id }) => watch.visit(id),
     async showEarlierMessages() {
       window.visit?.wantEarlier();
-      await publish();
+      await watch.publish();
     },
     async send(message) {
       if (!window.visit) return own.send(message);
       window.visit.send(message.text, Boolean(message.attachments?.length));
-      await publish();
+      await watch.publish();
       return { kept: true };
     },
     // An extension's command could begin a turn in the blank session.
@@ -170,7 +102,7 @@ export function teammateCommands(
         removeTeammate(db, id);
         await rm(folderOf(db, id), { recursive: true, force: true, maxRetries: 3 });
         // Leaving its conversation clears the window's problem.
-        await publish();
+        await watch.publish();
         if (left) window.showProblem(left);
       }),
     teammateTarget: async ({ id }) => targetState(db, targetKeyOf(id)),

@@ -2,12 +2,11 @@ import { cpSync, existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isAttached } from "../context/attachments.ts";
 import { forkSessionFile } from "../pi/fork.ts";
-import { toHistory } from "../pi/history.ts";
 import type { Handlers } from "../protocol/calls.ts";
 import { ProblemError } from "../protocol/problems.ts";
 import type { TREE_COMMANDS } from "../protocol/tree.ts";
 import { Journal } from "../session/journal.ts";
-import { promptOf } from "../session/prompts.ts";
+import { promptIn, promptOf } from "../session/prompts.ts";
 import type { Session, TurnResult } from "../session/session.ts";
 import { tipAfter, turnNodes, turnOn, versionsIn } from "../session/tree.ts";
 import { childrenFolder } from "../storage/children.ts";
@@ -16,8 +15,8 @@ import type { Backend } from "./backend.ts";
 
 async function resend(session: Session, turnId: string, text: string | undefined): Promise<TurnResult> {
   const { prompt } = turnOn(session.journal.branch, turnId);
-  const [message] = prompt.type === "message" ? toHistory(prompt.message) : [];
-  if (message?.role !== "user") throw new ProblemError("entryGone");
+  const message = promptIn(prompt);
+  if (!message) throw new ProblemError("entryGone");
   const { rewinder, seenFiles, agent } = session.parts;
   const speaker = await speakerFor(session);
   return speaker.send(text ?? promptOf(turnId, message).text, message.content.filter(isAttached), () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { firstChoice } from "../../runtime/session/model-access.ts";
+import { firstChoice } from "../../runtime/session/discovery.ts";
 import { windowRig } from "../support/rig.ts";
 import { readCall } from "../support/scripted-server/setups.ts";
 import type { Hit, RecordedRequest } from "../support/scripted-server/types.ts";

@@ -5,6 +5,7 @@ import { ModeId } from "../../protocol/modes.ts";
 import { ApprovalMode, type SessionSettings } from "../../protocol/settings.ts";
 import { isSameServer } from "../../providers/address.ts";
 import { glanceAtServer } from "../../providers/server.ts";
+import { glanceAround } from "../../session/discovery.ts";
 import type { Session } from "../../session/session.ts";
 import { savedEndpoints } from "../../storage/endpoints.ts";
 import type { CommandLine } from "../command-line.ts";
@@ -53,12 +54,10 @@ function builtInMenus(models: readonly ModelRef[]): Menu[] {
 
 /** Those of the session's server, and of the saved and found ones that need no key from the window. */
 async function modelsAround(current: ModelRef, { db, models }: CommandLine): Promise<ModelRef[]> {
-  const saved = savedEndpoints(db).flatMap(({ url, auth }) => (auth === "none" ? url : []));
-  const found = (await models.glanceAround()).map(({ endpoint }) => endpoint.url);
-  const urls = [current.url, ...saved, ...found].filter(
-    (url, at, all) => all.findIndex((other) => isSameServer(other, url)) === at,
-  );
-  const lists = urls.map(async (url) => {
+  const saved = savedEndpoints(db).filter(({ url, auth }) => auth === "none" && !isSameServer(url, current.url));
+  const known = [current, ...saved];
+  const found = (await glanceAround(models, known)).map(({ endpoint }) => endpoint);
+  const lists = [...known, ...found].map(async ({ url }) => {
     const access = models.accessTo(url, await models.keyFor(url), AbortSignal.timeout(LIST_TIMEOUT_MS));
     return (await glanceAtServer(models.endpointAt(url), access)).models.map(({ id }) => ({ url, id }));
   });

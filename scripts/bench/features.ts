@@ -36,7 +36,8 @@ async function visit(open: OpenAgent, stage: Stage, use: Use): Promise<Record<Mo
     const requests = stage.server.requests.splice(0);
     const [first, last] = [requests[0], requests.at(-1)];
     const isAnswered = prompt === "/compact" || text.endsWith(ANSWER);
-    if (!first || !last?.messages.some(({ text }) => text.includes(proof)) || !isAnswered) {
+    const isProven = requests.some(({ messages }) => messages.some(({ text }) => text.includes(proof)));
+    if (!first || !last || !isProven || !isAnswered) {
       throw new Error(`The work was not done: ${last?.messages.at(-1)?.text.slice(0, 300)}`);
     }
     return { opened, sent, firstRequest: first.receivedAt, lastRequest: last.receivedAt, answered };

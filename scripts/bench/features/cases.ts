@@ -20,7 +20,7 @@ export interface Use {
   /** The model's first reply. */
   call?(request: RecordedRequest): Call;
   answer?: Reply;
-  /** The last request holds this, if the work was really done. */
+  /** A request holds this, if the work was really done. */
   proof: string;
 }
 

@@ -65,10 +65,12 @@ export class CallDeltas {
 
   mend(chunk: unknown): void {
     const choice = (chunk as Chunk | null)?.choices?.[0];
-    const reason = choice?.finish_reason?.toLowerCase();
-    if (choice && reason) choice.finish_reason = FINISH_REASONS[reason] ?? reason;
-    if (choice?.delta?.content) choice.delta.content = this.#flattened(choice.delta.content);
-    for (const delta of choice?.delta?.tool_calls ?? []) this.#mendDelta(delta);
+    if (!choice) return;
+    const { delta } = choice;
+    const reason = choice.finish_reason?.toLowerCase();
+    if (reason) choice.finish_reason = FINISH_REASONS[reason] ?? reason;
+    if (delta?.content) delta.content = this.#flattened(delta.content);
+    if (delta?.tool_calls) for (const call of delta.tool_calls) this.#mendDelta(call);
   }
 
   /** Thinking becomes tags, since such a server takes no reasoning field back. */

@@ -21,6 +21,8 @@ interface FieldEnd {
   mayCall: boolean;
 }
 
+/** Most deltas have none of these, and need no scan. */
+const MAY_BE_MARKUP = /[<[`~\n]/;
 const LESS_THAN = 60;
 const BRACKET = 91;
 const MARKUP = [THINK_CLOSE, BRACKET_THINK_CLOSE, ...HARMONY_ENDS, ...CALL_OPENS];
@@ -54,6 +56,10 @@ export class FieldScanner {
   }
 
   push(delta: string): void {
+    if (this.held === "" && !this.atStart && this.code.isMidLine && !MAY_BE_MARKUP.test(delta)) {
+      this.show(delta);
+      return;
+    }
     this.held += delta;
     if (this.held.length < this.rescanAt) return;
     this.held = this.scan(this.held);

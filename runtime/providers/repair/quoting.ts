@@ -51,6 +51,11 @@ export class CodeTracker {
   /** The run that opened the code we are in. */
   private opener: { mark: number; length: number; isFence: boolean; onThisLine: boolean } | undefined;
 
+  /** Only a backtick, a tilde or a line end would change anything. */
+  get isMidLine(): boolean {
+    return this.marks === 0 && !this.lineIsBlank;
+  }
+
   /** Takes the next character, and says whether it is inside code. */
   next(char: number): boolean {
     if (this.marks > 0 && char !== this.mark) this.endRun(char);

@@ -22,7 +22,12 @@ export class RepetitionWatch {
   /** True from the point at which the text repeats without end. */
   push(delta: string): boolean {
     this.unchecked += delta;
-    // Checks fall at fixed positions, so their cost per character is constant and chunking does not matter.
+    if (this.unchecked.length >= STEP) this.check();
+    return this.isEndless;
+  }
+
+  /** Checks fall at fixed positions, so their cost per character is constant and chunking does not matter. */
+  private check(): void {
     while (this.unchecked.length >= STEP && !this.isEndless) {
       this.recent = this.recent.slice(STEP - LONGEST) + this.unchecked.slice(0, STEP);
       this.unchecked = this.unchecked.slice(STEP);
@@ -31,7 +36,6 @@ export class RepetitionWatch {
         (size) => this.length >= size && this.length % (size / 4) === 0 && this.fills(size),
       );
     }
-    return this.isEndless;
   }
 
   private fills(size: number): boolean {

@@ -20,10 +20,23 @@ const USED_EXPORTS = `
 `;
 
 const MCP_HELPERS: Record<string, string> = {
-  "extensions/loader.js": "naming.js",
-  "radius-mcp.js": "naming.js",
-  "mcp-servers.js": "config.js",
+  "core/extensions/loader.js": "naming.js",
+  "core/radius-mcp.js": "naming.js",
+  "core/mcp-servers.js": "config.js",
 };
+
+/** The parts of Pi's terminal library that its core imports. */
+const USED_TERMINAL_PARTS = ["colors", "oklab", "keybindings", "terminal-image", "tui", "utils"]
+  .concat(["box", "image", "spacer", "text"].map((name) => `components/${name}`))
+  .map((module) => `export * from "./${module}.js";`)
+  .join("");
+const USES_TERMINAL_PARTS = /^core\/(tools|resource-loader)|image-convert|theme\.js$|keybinding-hints|visual-truncate/;
+
+const NO_HIGHLIGHTING = `
+  export const supportsLanguage = () => false;
+  export const highlight = (code) => code;
+  export const getHighlightLanguageCount = () => 0;
+`;
 
 const COMPILE_ON_FIRST_USE = `
   import { Compile as compileNow } from "typebox/compile";
@@ -32,6 +45,10 @@ const COMPILE_ON_FIRST_USE = `
     return new Proxy({}, { get: (_, method) => (...args) => (validator ??= compileNow(schema))[method](...args) });
   }
 `;
+
+function pathInPi(file: string): string {
+  return relative(PI_DIST, file).replaceAll("\\", "/");
+}
 
 /** Keeps out of every start what Pi would load and Kochab never uses. */
 export const slimPi: Plugin = {
@@ -42,6 +59,19 @@ export const slimPi: Plugin = {
       importer.includes("node_modules") ? undefined : { path: "index", namespace: "slim-pi" },
     );
     build.onLoad({ filter: /./, namespace: "slim-pi" }, () => ({ contents: USED_EXPORTS, resolveDir: PI_DIST }));
+
+    // The core draws its tools for a terminal, which Kochab never shows.
+    build.onResolve({ filter: /^@earendil-works\/pi-tui$/ }, ({ importer }) =>
+      USES_TERMINAL_PARTS.test(pathInPi(importer)) ? { path: "parts", namespace: "slim-tui" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "slim-tui" }, () => ({
+      contents: USED_TERMINAL_PARTS,
+      resolveDir: join(PI_DIST, "..", "..", "pi-tui", "dist"),
+    }));
+    build.onResolve({ filter: /syntax-highlight\.js$/ }, ({ importer }) =>
+      basename(importer) === "theme.js" ? { path: "highlight", namespace: "plain" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "plain" }, () => ({ contents: NO_HIGHLIGHTING }));
 
     // Pi's settings import a constant from the module that sets up undici for Pi's own command line.
     build.onResolve({ filter: /^undici$/ }, ({ importer }) =>
@@ -59,7 +89,7 @@ export const slimPi: Plugin = {
 
     // Pi's core takes two small functions from its MCP package, whose index would bring the whole client.
     build.onResolve({ filter: /^@earendil-works\/pi-mcp$/ }, ({ importer }) => {
-      const module = MCP_HELPERS[relative(join(PI_DIST, "core"), importer).replaceAll("\\", "/")];
+      const module = MCP_HELPERS[pathInPi(importer)];
       return module ? { path: join(PI_DIST, "..", "..", "pi-mcp", "dist", module) } : undefined;
     });
 

@@ -2,7 +2,7 @@ import { describeProblem } from "../protocol/problems.ts";
 import { dataFolder } from "../storage/data-folder.ts";
 import type { Db } from "../storage/database.ts";
 import { openOrRepairDatabase } from "../storage/repair.ts";
-import { isSchedulerRunning } from "../teammates/scheduler.ts";
+import { isSchedulerRunning } from "../teammates/scheduler-lock.ts";
 import { say } from "./terminal.ts";
 
 export function openData(): Db {

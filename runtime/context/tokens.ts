@@ -107,6 +107,20 @@ function isBoxDrawing(unit: number): boolean {
   return unit >= 0x2500 && unit < 0x25a0;
 }
 
+/** The largest count up to `most` whose rendering fits the budget, or 0. */
+export function largestFitting(most: number, maxTokens: number, render: (count: number) => string): number {
+  const fits = (count: number): boolean => estimateTokens(render(count)) <= maxTokens;
+  // Tried first, because the whole needs no note and so can be shorter than a part.
+  if (fits(most)) return most;
+  let [low, high] = [0, most - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
 const CLIP_MARKER = "[…]";
 
 /** The head and the tail of `text` around a marker, within `maxTokens`; empty where not even the marker fits. */
@@ -116,20 +130,9 @@ export function clipToTokens(text: string, maxTokens: number): string {
   if (room < 0) return "";
 
   const headOf = (length: number): string => text.slice(0, characterStart(text, length)) + CLIP_MARKER;
-  const head = longestWithin(maxTokens - room / 2, text.length, headOf);
+  const head = headOf(largestFitting(text.length - 1, maxTokens - room / 2, headOf));
   const withTail = (length: number): string => head + text.slice(characterStart(text, text.length - length));
-  return longestWithin(maxTokens, text.length - (head.length - CLIP_MARKER.length), withTail);
-}
-
-/** Bisects for the longest `build(length)` within `maxTokens`, given that `build(0)` is. */
-function longestWithin(maxTokens: number, tooLong: number, build: (length: number) => string): string {
-  let fits = 0;
-  while (tooLong - fits > 1) {
-    const middle = (fits + tooLong) >>> 1;
-    if (estimateTokens(build(middle)) <= maxTokens) fits = middle;
-    else tooLong = middle;
-  }
-  return build(fits);
+  return withTail(largestFitting(text.length - 1 - (head.length - CLIP_MARKER.length), maxTokens, withTail));
 }
 
 /** `index`, or the one before it where `index` lies inside a surrogate pair. */

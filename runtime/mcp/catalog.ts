@@ -1,6 +1,5 @@
 import { oneLine } from "../context/history.ts";
-import { estimateTokens } from "../context/tokens.ts";
-import { largestFitting } from "../tools/budget.ts";
+import { estimateTokens, largestFitting } from "../context/tokens.ts";
 import type { ListedTool, SavedServer } from "./store.ts";
 
 /** A tool that the model may use. `id` is `server.tool`. */

@@ -12,6 +12,11 @@ interface Settled {
   /** What the rest was derived from. */
   inputs: unknown[];
   items: TranscriptItem[];
+  /** Derived when first asked for: the command line never asks. */
+  figures?: Figures;
+}
+
+interface Figures {
   stats: SessionStats;
   context(streaming: number | undefined): WindowState["context"];
   changes: TurnChanges[];
@@ -33,7 +38,9 @@ export class SessionWatch {
   }
 
   get state(): Pick<WindowState, "stats" | "context" | "changes" | "canUndoRestore"> {
-    const { stats, context, changes, canUndoRestore } = this.#settled;
+    const settled = this.#settled;
+    settled.figures ??= this.#figuresOf(settled.items);
+    const { stats, context, changes, canUndoRestore } = settled.figures;
     const { agent, activity } = this.#session;
     return { stats, context: context(agent.draft && activity.meter?.streamingTokens), changes, canUndoRestore };
   }
@@ -43,26 +50,26 @@ export class SessionWatch {
   }
 
   get #settled(): Settled {
-    const { journal, settings } = this.#session;
-    const { view } = this.#session.builtin;
-    const { turn } = this.#session.activity;
-    const inputs = [journal.leaf, view, settings, turn];
+    const { journal, settings, builtin, activity } = this.#session;
+    const inputs = [journal.leaf, builtin.view, settings, activity.turn];
     if (this.#cached?.inputs.every((input, index) => input === inputs[index])) return this.#cached;
 
-    const isRunning = turn !== undefined;
     const thinking = MODES[settings.mode].finishedThinking;
+    const isRunning = activity.turn !== undefined;
+    this.#cached = { inputs, items: buildTranscript(journal.branch, { marks: journal.marks, thinking, isRunning }) };
+    return this.#cached;
+  }
+
+  #figuresOf(items: TranscriptItem[]): Figures {
+    const { journal, isOutside, activity } = this.#session;
+    const { view } = this.#session.builtin;
     const { entries, branch } = journal;
-    const items = buildTranscript(branch, { marks: journal.marks, thinking, isRunning });
-    const reported = this.#session.isOutside ? outsideContext(branch) : null;
-    const context = view ? contextUse(view, isRunning ? view.inTurn() : view.nextTurn()) : () => reported;
-    this.#cached = {
-      inputs,
-      items,
+    const reported = isOutside ? outsideContext(branch) : null;
+    return {
       stats: sessionStats(journal, items),
-      context,
+      context: view ? contextUse(view, activity.turn ? view.inTurn() : view.nextTurn()) : () => reported,
       changes: turnChanges(entries, branch),
       canUndoRestore: lastRestore(branch) !== undefined,
     };
-    return this.#cached;
   }
 }

@@ -1,12 +1,13 @@
 import { dirname } from "node:path";
-import { ProblemError, toProblem } from "../protocol/problems.ts";
+import { ProblemError } from "../protocol/problems.ts";
 import type { InboxItem, Run } from "../protocol/teammates.ts";
 import type { Db } from "../storage/database.ts";
-import { SessionLock } from "../storage/session-lock.ts";
+import type { SessionLock } from "../storage/session-lock.ts";
 import { watchTeammates } from "./bell.ts";
 import { queueDueRuns } from "./due.ts";
 import { failRun, takeUnannounced } from "./inbox.ts";
 import { openRuns, savedRun, updateRun } from "./runs.ts";
+import { takeSchedulerLock } from "./scheduler-lock.ts";
 
 const MAX_WORKING = 4;
 const MAX_CRASHES = 3;
@@ -39,23 +40,6 @@ interface Shift {
   silentLooks: number;
 }
 
-function takeLock(db: Db): SessionLock | undefined {
-  const lock = new SessionLock(dirname(db.name));
-  try {
-    lock.take("scheduler");
-    return lock;
-  } catch (error) {
-    if (toProblem(error).code !== "sessionInUse") throw error;
-    return undefined;
-  }
-}
-
-export function isSchedulerRunning(db: Db): boolean {
-  const lock = takeLock(db);
-  lock?.release();
-  return lock === undefined;
-}
-
 /** Starts a worker for each teammate that has something to do. All that it knows is in the database. */
 export class Scheduler {
   readonly #options: SchedulerOptions;
@@ -70,7 +54,7 @@ export class Scheduler {
 
   /** Throws `schedulerRunning` where the data folder has one. */
   constructor(options: SchedulerOptions) {
-    const lock = takeLock(options.db);
+    const lock = takeSchedulerLock(options.db);
     if (!lock) throw new ProblemError("schedulerRunning", { path: dirname(options.db.name) });
     this.#options = options;
     this.#lock = lock;

@@ -1,21 +1,7 @@
-import { estimateTokens } from "../context/tokens.ts";
+import { largestFitting } from "../context/tokens.ts";
 
 /** Error messages fit this, since `describe` throws them before a run's budget is known. */
 export const SMALLEST_BUDGET = 450;
-
-/** The largest count up to `most` whose rendering fits the budget, or 0. */
-export function largestFitting(most: number, maxTokens: number, render: (count: number) => string): number {
-  const fits = (count: number): boolean => estimateTokens(render(count)) <= maxTokens;
-  // Tried first, because the whole needs no note and so can be shorter than a part.
-  if (fits(most)) return most;
-  let [low, high] = [0, most - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (fits(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
 
 const MAX_LISTED_NAMES = 300;
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { largestFitting } from "./budget.ts";
+import { largestFitting } from "../context/tokens.ts";
 import { statExisting, statFile } from "./existing-path.ts";
 import { detectEncoding } from "./files/encoding.ts";
 import { parameters } from "./parameters.ts";

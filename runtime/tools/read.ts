@@ -1,4 +1,5 @@
-import { formatSize, largestFitting } from "./budget.ts";
+import { largestFitting } from "../context/tokens.ts";
+import { formatSize } from "./budget.ts";
 import { statFile } from "./existing-path.ts";
 import { detectEncoding } from "./files/encoding.ts";
 import type { FileChanges } from "./files/file-changes.ts";

@@ -8,7 +8,7 @@ import { saveAgent } from "../../runtime/storage/agents.ts";
 import { answerInbox, inboxItems } from "../../runtime/teammates/inbox.ts";
 import { savedRoutines, setNextTime } from "../../runtime/teammates/routines.ts";
 import { savedRun, sendMessage } from "../../runtime/teammates/runs.ts";
-import { isSchedulerRunning } from "../../runtime/teammates/scheduler.ts";
+import { isSchedulerRunning } from "../../runtime/teammates/scheduler-lock.ts";
 import { savedTeammates, targetKeyOf } from "../../runtime/teammates/store.ts";
 import { ACP_FIXTURE } from "../support/outside-agent.ts";
 import { expectEnded, PATIENT, TREE_SCRIPT, treeIds } from "../support/processes.ts";

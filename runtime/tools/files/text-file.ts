@@ -3,6 +3,7 @@ import { statFile } from "../existing-path.ts";
 import type { Place } from "../places.ts";
 import { canEncode, detectEncoding, type Encoding } from "./encoding.ts";
 import { MAX_LOADED_BYTES } from "./file-start.ts";
+import { sharedEnds } from "./shared-ends.ts";
 
 export interface TextFile {
   name: string;
@@ -56,19 +57,6 @@ export function encodeChange(file: TextFile, text: string): Buffer {
     );
   }
   return changed;
-}
-
-/** The lengths of the common prefix and suffix, neither of which splits a surrogate pair. */
-function sharedEnds(a: string, b: string): [number, number] {
-  const isLowSurrogate = (index: number): boolean => (a.charCodeAt(index) & 0xfc00) === 0xdc00;
-  const most = Math.min(a.length, b.length);
-  let prefix = 0;
-  while (prefix < most && a[prefix] === b[prefix]) prefix++;
-  if (prefix > 0 && isLowSurrogate(prefix)) prefix--;
-  let suffix = 0;
-  while (suffix < most - prefix && a[a.length - 1 - suffix] === b[b.length - 1 - suffix]) suffix++;
-  if (suffix > 0 && isLowSurrogate(a.length - suffix)) suffix--;
-  return [prefix, suffix];
 }
 
 /** Where the first `length` characters end. Each takes at least a byte, so feeding that many cannot overshoot. */

@@ -1,5 +1,4 @@
-import { clipToTokens, estimateTokens } from "../../context/tokens.ts";
-import { largestFitting } from "../budget.ts";
+import { clipToTokens, estimateTokens, largestFitting } from "../../context/tokens.ts";
 import { errorSign } from "./error-lines.ts";
 
 /** A line, and the identical lines that follow it. */

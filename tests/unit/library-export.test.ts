@@ -5,6 +5,8 @@ import type { ExportDocument } from "../../src/features/sidebar/export/document.
 import { toHtml } from "../../src/features/sidebar/export/html.ts";
 import { toMarkdown } from "../../src/features/sidebar/export/markdown.ts";
 
+const written = (pieces) => [...pieces].join("");
+
 const PIECES = [
   "<script>",
   "<script",
@@ -41,10 +43,10 @@ test("text stays text in both formats, and cannot swallow what follows", async (
   await fc.assert(
     fc.property(fc.array(fc.constantFrom(...PIECES), { maxLength: 10 }), (pieces) => {
       const document = documentWith(pieces.join(""));
-      const viewed = micromark(toMarkdown(document), { allowDangerousHtml: true });
+      const viewed = micromark(written(toMarkdown(document)), { allowDangerousHtml: true });
       expect(viewed).not.toMatch(/<script|<b |<img|<!--/);
       expect(viewed).toMatch(/<h2>End<\/h2>\n$/);
-      expect(toHtml(document)).not.toMatch(/<script|<b |href="javascript|<!--/);
+      expect(written(toHtml(document))).not.toMatch(/<script|<b |href="javascript|<!--/);
     }),
     { seed: 1, numRuns: 500 },
   );
@@ -53,6 +55,6 @@ test("text stays text in both formats, and cannot swallow what follows", async (
 test("an answer keeps its Markdown, and a cut-off fence is closed", () => {
   const text = "Use `List<T>`, not List<U>.\n\n| a |\n|---|\n| 1 |\n\n```html\n<p>";
   const document: ExportDocument = { title: "标题", workspace: "C:\\a_b", blocks: [{ type: "answer", text }] };
-  expect(toMarkdown(document)).toBe(`# 标题\n\nC:\\\\a\\_b\n\n${text.replace("<U", "\\<U")}\n\`\`\`\n`);
-  expect(toHtml(document)).toMatch(/<code>List&lt;T&gt;<\/code>.*<td>1<\/td>/s);
+  expect(written(toMarkdown(document))).toBe(`# 标题\n\nC:\\\\a\\_b\n\n${text.replace("<U", "\\<U")}\n\`\`\`\n`);
+  expect(written(toHtml(document))).toMatch(/<code>List&lt;T&gt;<\/code>.*<td>1<\/td>/s);
 });

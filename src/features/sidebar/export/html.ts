@@ -41,8 +41,8 @@ function render(block: Block): string {
 }
 
 /** One file that runs nothing and fetches nothing. */
-export function toHtml({ title, workspace, blocks }: ExportDocument): string {
-  return `<!doctype html>
+export function* toHtml({ title, workspace, blocks }: ExportDocument): Generator<string> {
+  yield `<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
@@ -50,7 +50,7 @@ export function toHtml({ title, workspace, blocks }: ExportDocument): string {
 <style>${STYLE}</style>
 <header><h1>${escapeHtml(title)}</h1><p>${escapeHtml(workspace)}</p></header>
 <main>
-${blocks.map(render).join("\n")}
-</main>
 `;
+  for (const block of blocks) yield `${render(block)}\n`;
+  yield "</main>\n";
 }

@@ -57,6 +57,7 @@ function render(block: Block): string {
   }
 }
 
-export function toMarkdown({ title, workspace, blocks }: ExportDocument): string {
-  return `${[`# ${plain(title)}`, plain(workspace), ...blocks.map(render)].join("\n\n")}\n`;
+export function* toMarkdown({ title, workspace, blocks }: ExportDocument): Generator<string> {
+  yield `# ${plain(title)}\n\n${plain(workspace)}\n`;
+  for (const block of blocks) yield `\n${render(block)}\n`;
 }

@@ -13,7 +13,12 @@ export async function saveExport(session: SessionRef, format: keyof typeof WRITE
   const copy = await call("readSession", { file: session.file });
   if (!copy) return;
   const title = session.title || t("sidebar.untitled");
-  const text = WRITERS[format](documentOf(title, session.workspace, copy));
+  let text = "";
+  for (const piece of WRITERS[format](documentOf(title, session.workspace, copy))) {
+    text += piece;
+    // Each answer is parsed, which for a long session would hold the page for a second.
+    await scheduler.yield();
+  }
   await window.desktop
     .saveTextFile({ name: `${title}.${format}`, text })
     .catch((error) => useWindow.setState({ problem: toProblem(error) }));

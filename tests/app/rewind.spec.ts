@@ -67,6 +67,25 @@ test("the panel lists each turn's files, to read, keep or revert", async ({ star
   await expect(panel).toBeHidden();
 });
 
+test("the panel begins with the latest ten turns, and reaches an older one from its line", async ({ start }) => {
+  const { page, server } = await start();
+  await choose(page, "Approvals", "Full");
+  for (let turn = 1; turn <= 12; turn++) {
+    server.reply({ calls: [{ name: "write", args: { path: NOTES, content: `${turn}` } }] }, { text: `Done ${turn}.` });
+    await ask(page, `Turn ${turn}`, `Done ${turn}.`);
+  }
+  const turns = changesPanel(page).getByRole("heading", { level: 3 });
+  await button(page, /^Changes/).click();
+  await expect(turns).toHaveCount(10);
+  await expect(button(changesPanel(page), "Show 2 more")).toBeVisible();
+
+  await transcript(page).press("Home");
+  await expect(prompts(page).first()).toHaveText("Turn 1");
+  await button(page, "1 file changed").first().click();
+  await expect(region(changesPanel(page), "Turn 1")).toBeFocused();
+  await expect(turns).toHaveCount(12);
+});
+
 test("a rewind takes back files, the conversation or both, and can be undone", async ({ start }) => {
   const { page, server, read, present } = await twoTurns(start);
   const dialog = await openRewind(page, FIRST);

@@ -1,5 +1,5 @@
 import { TriangleAlert } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { TurnChanges } from "../../../runtime/protocol/changes.ts";
 import { useWindow } from "../../app/window-store.ts";
@@ -14,17 +14,24 @@ import { useChanges } from "./store.ts";
 
 /** One command can change thousands. */
 const FIRST_FILES = 50;
+const FIRST_TURNS = 10;
 
 export function ChangesTab(): ReactNode {
   const { t } = useTranslation();
-  const changes = useWindow((store) => store.changes);
+  const turns = useWindow((store) => store.changes).toReversed();
+  const target = useChanges((store) => store.target);
+  const [shown, setShown] = useState(FIRST_TURNS);
+  const needed = turns.findIndex(({ turnId }) => turnId === target) + 1;
+  if (needed > shown) setShown(needed);
   const isRemote = useIsRemote();
-  if (changes.length === 0) return <Empty>{t(isRemote ? "targets.noCheckpoints" : "changes.empty")}</Empty>;
+  if (turns.length === 0) return <Empty>{t(isRemote ? "targets.noCheckpoints" : "changes.empty")}</Empty>;
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-3 pb-3">
-      {changes.toReversed().map((turn) => (
-        <Turn key={turn.turnId} turn={turn} />
-      ))}
+      <ShowMore first={shown}>
+        {turns.map((turn) => (
+          <Turn key={turn.turnId} turn={turn} />
+        ))}
+      </ShowMore>
     </div>
   );
 }

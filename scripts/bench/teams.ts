@@ -103,6 +103,29 @@ async function time(): Promise<Target> {
   return { wanted: "three members in ≤ 1.3× the time of one", measured: `${ratio.toFixed(2)}×`, met: ratio <= 1.3 };
 }
 
+/** With replies that take no time, so that only Kochab's own work is left. */
+async function growth(): Promise<Target> {
+  const at = (lines: number, isTeam: boolean): Workload => ({ parts: 3, lines, isTeam, replyMs: 0 });
+  const subjects = { team: at(60, true), single: at(60, false), largeTeam: at(600, true), largeSingle: at(600, false) };
+  const { team, single, largeTeam, largeSingle } = await alternate(subjects, ROUNDS, play);
+  const row = (lines: number, ms: number, alone: number): Record<string, string | number> => ({
+    "lines a part": lines,
+    "team, ms": ms,
+    "single agent, ms": alone,
+    ratio: (ms / alone).toFixed(2),
+  });
+  printTable("Teams: a whole `kochab run`, with instant replies", [
+    row(60, team.wholeMs, single.wholeMs),
+    row(600, largeTeam.wholeMs, largeSingle.wholeMs),
+  ]);
+  const ratio = largeTeam.wholeMs / team.wholeMs;
+  return {
+    wanted: "a round: ten times the input takes ≤ 10× as long",
+    measured: `${ratio.toFixed(1)}×`,
+    met: ratio <= 10,
+  };
+}
+
 async function context(): Promise<Target> {
   const results = await Array.fromAsync([50, USUAL_LINES, 600], async (lines) => {
     const workload = { parts: 3, lines, replyMs: 0 };
@@ -127,5 +150,5 @@ async function context(): Promise<Target> {
 }
 
 export async function teams(): Promise<Target[]> {
-  return [await time(), await context()];
+  return [await time(), await growth(), await context()];
 }

@@ -46,6 +46,9 @@ export function Transcript({ outgoing }: { outgoing: string | null }): ReactNode
   const last = outgoing === null ? lastOfTurn(items) : undefined;
   const notePlace = usePlace({ list, rows, following, leave });
   const selected = useSelectedRows(rows);
+  // So that find can always go to its match. The list's own scrolling falls short where rows are slow to be measured.
+  const matchedId = useFind((store) => store.current?.itemId);
+  const matched = matchedId ? rows.findIndex(({ id }) => id === matchedId) : -1;
 
   return (
     <>
@@ -63,7 +66,7 @@ export function Transcript({ outgoing }: { outgoing: string | null }): ReactNode
         <div className="flow-root overflow-clip *:-mb-0.5">
           <Virtualizer
             ref={list}
-            keepMounted={selected}
+            keepMounted={matched < 0 ? selected : [...selected, matched]}
             onScrollEnd={notePlace}
             scrollRef={scroller}
             data={rows}

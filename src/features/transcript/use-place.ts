@@ -13,6 +13,10 @@ interface PlaceOptions {
   leave(): void;
 }
 
+function isInView({ findItemIndex, scrollOffset, viewportSize }: VirtualizerHandle, index: number): boolean {
+  return index >= findItemIndex(scrollOffset) && index <= findItemIndex(scrollOffset + viewportSize);
+}
+
 /** Opens a session where the user left it, and goes to each match that find picks. Gives the way to note the place. */
 export function usePlace({ list, rows, following, leave }: PlaceOptions): () => void {
   const file = useWindow((store) => store.sessionFile);
@@ -40,8 +44,8 @@ export function usePlace({ list, rows, following, leave }: PlaceOptions): () => 
     if (index < 0) return;
     reached.current = match;
     leave();
-    // Once a row is rendered, find itself goes to the match in it.
-    if (!query || !document.querySelector(`[data-row="${CSS.escape(itemId)}"]`)) list.current?.scrollToIndex(index);
+    // Within a row that shows, find itself goes to the match.
+    if (list.current && !(query && isInView(list.current, index))) list.current.scrollToIndex(index);
   }, [match, rows, list, leave]);
 
   useEffect(() => {

@@ -16,7 +16,7 @@ import {
 import type { History, HistoryMessage } from "../context/history.ts";
 import { toProblem } from "../protocol/problems.ts";
 import type { Trust } from "../protocol/state.ts";
-import type { Offer, Tool, ToolResult } from "../tools/tool.ts";
+import type { Tool, ToolResult } from "../tools/tool.ts";
 import { Draft } from "./draft.ts";
 import { type AgentMessage, projectFromLastSummary, toHistory } from "./history.ts";
 import { AgentInput } from "./input.ts";
@@ -24,6 +24,7 @@ import { nominalModel, nominalProvider } from "./nominal-model.ts";
 import { failed } from "./reply.ts";
 import type { Resources } from "./resources.ts";
 import { gateExtension, toolDefinition } from "./tool-hooks.ts";
+import { ToolOffers } from "./tool-offers.ts";
 import { settingsFor } from "./trust.ts";
 import type { RequestHooks } from "./wire.ts";
 
@@ -65,11 +66,8 @@ export class PiAgent {
   /** The reply that is streaming. */
   draft: Draft | undefined;
   readonly input: AgentInput;
+  readonly tools: ToolOffers;
   readonly #session: AgentSession;
-  readonly #resources: Resources;
-  readonly #ownTools: readonly Tool[];
-  /** As of the last `configure`, for the tools that make one. */
-  #offers = new Map<string, Offer | undefined>();
   readonly #folder: string | undefined;
   readonly #throughExtensions: (messages: AgentMessage[]) => Promise<AgentMessage[]>;
 
@@ -105,9 +103,8 @@ export class PiAgent {
   private constructor(session: AgentSession, { tools, folder, resources, turn, onChange }: AgentOptions) {
     this.#session = session;
     this.input = new AgentInput(session);
-    this.#ownTools = tools;
+    this.tools = new ToolOffers(session, tools, resources);
     this.#folder = folder;
-    this.#resources = resources;
     const { agent } = session;
     const { finishTurn, missingToolError, transformContext } = agent;
 
@@ -165,34 +162,13 @@ export class PiAgent {
     return this.#session.extensionRunner.hasHandlers(event);
   }
 
-  get #toolNames(): string[] {
-    return [...new Set([...this.#ownTools.map(({ name }) => name), ...this.#resources.toolNames])];
-  }
-
-  /** Every tool that could be offered, in their fixed order. */
-  get allTools(): ToolDeclaration[] {
-    return this.#toolNames.flatMap((name) => {
-      const tool = this.#session.getToolDefinition(name);
-      return tool && this.#hasWork(name) ? this.#declare(tool) : [];
-    });
-  }
-
   /** The system prompt and the tools of the next request. */
   get frame(): { system: string; tools: ToolDeclaration[] } {
-    const tools = this.#session.agent.state.tools.map((tool) => this.#declare(tool));
     const own = `<cwd>\n${this.#session.sessionManager.getCwd().replaceAll("\\", "/")}\n</cwd>`;
     const system = this.#session.systemPrompt.replace(own, () =>
       this.#folder ? `<cwd>\n${this.#folder}\n</cwd>` : own,
     );
-    return { system, tools };
-  }
-
-  #declare({ name, description, parameters }: ToolDeclaration): ToolDeclaration {
-    return { name, description, parameters, ...this.#offers.get(name) };
-  }
-
-  #hasWork(name: string): boolean {
-    return !this.#offers.has(name) || this.#offers.get(name) !== undefined;
+    return { system, tools: this.tools.chosen };
   }
 
   get skillFolders(): string[] {
@@ -202,12 +178,7 @@ export class PiAgent {
   /** Also reads the system prompt again. */
   configure(modelId: string, isOffered: (toolName: string) => boolean): void {
     this.#session.agent.state.model = nominalModel(modelId);
-    this.#offers = new Map(this.#ownTools.flatMap(({ name, offer }) => (offer ? [[name, offer()]] : [])));
-    // Pi puts a tool that comes back at the end, and the order is part of the cached prefix.
-    this.#session.setActiveToolsByName([]);
-    this.#session.setActiveToolsByName(
-      this.#toolNames.filter((name) => isOffered(name) && this.#resources.allows(name) && this.#hasWork(name)),
-    );
+    this.tools.choose(isOffered);
   }
 
   /** The messages since the last summary, each with the id of its entry in the session. */

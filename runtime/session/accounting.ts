@@ -57,7 +57,7 @@ export function inspect(view: ContextView, isRunning: boolean): Inspection {
   const systemPrompt = basePrompt(settings);
   return {
     parts: breakDown(prompt, parts.journal.marks, contextUse(view, prompt)().used),
-    tools: parts.agent.allTools.map((tool) => ({
+    tools: parts.agent.tools.all.map((tool) => ({
       name: tool.name,
       tokens: Math.round(toolSize(tool) * scale),
       enabled: !settings.disabledTools.includes(tool.name),

@@ -11,6 +11,7 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { type Problem, toProblem } from "../protocol/problems.ts";
 import { detectEncoding } from "../tools/files/encoding.ts";
+import { toLf } from "../tools/files/line-ends.ts";
 import type { Leash } from "./extension-leash.ts";
 
 export interface LoaderOptions {
@@ -35,12 +36,11 @@ interface LoadsExtensions {
   loadExtensionPaths(paths: string[], runtime?: ExtensionRuntime): Promise<LoadExtensionsResult>;
 }
 
-/** Pi reads every file as UTF-8, and Windows saves many in other encodings. */
+/** Pi reads every file as UTF-8 with its line ends, and Windows saves many otherwise. */
 async function decoded({ path, content }: Instructions): Promise<Instructions> {
-  if (!content.includes("\ufffd")) return { path, content };
-  const bytes = await readFile(path);
-  const encoding = await detectEncoding(bytes);
-  return { path, content: encoding?.decode(bytes).replace(/^\ufeff/, "") ?? content };
+  const bytes = content.includes("\ufffd") && (await readFile(path));
+  const text = (bytes && (await detectEncoding(bytes))?.decode(bytes)) || content;
+  return { path, content: toLf(text).trim() };
 }
 
 /** Finds all that Pi would, and gives Pi only what is switched on. */

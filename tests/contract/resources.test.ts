@@ -220,3 +220,19 @@ it("says that an extension cannot replace one of Kochab's tools", async () => {
   expect(await list()).toMatchObject([{ tokens: 0, errors: [{ code: "toolsKept", params: { names: "read" } }] }]);
   expect(JSON.stringify((await request()).tools)).not.toContain("Rolls a die");
 });
+
+it("sends the same instructions however their file was saved, and nothing of the model's name", async () => {
+  const { window, server, scratch } = await windowRig({ script: () => ({ text: "Done." }) });
+  for (const saved of [
+    "# Rules\n\nNo db/.",
+    "\ufeff# Rules\r\n\r\nNo db/.\r\n\r\n",
+    iconv.encode("# Rules\r\n\r\nNo db/.\r\n", "utf-16"),
+  ]) {
+    scratch.write({ "AGENTS.md": saved });
+    await window.newSession({ workspace: scratch.workspace });
+    await window.send({ text: "Go on" });
+  }
+  const [first, ...others] = server.requests.map(({ system }) => system);
+  expect(first).toContain('">\n# Rules\n\nNo db/.\n</project_instructions>\n</project_context>\n\n<cwd>');
+  expect(others).toEqual([first, first]);
+});

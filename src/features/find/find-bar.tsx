@@ -5,7 +5,7 @@ import { withResults } from "../../../runtime/protocol/member-results.ts";
 import { useWindow } from "../../app/window-store.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { focusComposer } from "../composer/store.ts";
-import { createFinder } from "./matches.ts";
+import { createFinder, readAhead } from "./matches.ts";
 import { closeFind, type Match, placeOfCurrent, stepMatch, useFind } from "./store.ts";
 import { useMatchMarks } from "./use-match-marks.ts";
 
@@ -51,11 +51,18 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
   }, [bar]);
   useEffect(() => {
     const shown = withResults(items, rounds);
-    const matches = find(shown);
-    useFind.setState(({ current }) => ({
-      matches,
-      current: current ?? (matches.length > 0 ? nearest(matches, shown, scroller.current) : null),
-    }));
+    let isStale = false;
+    void readAhead(shown).then(() => {
+      if (isStale) return;
+      const matches = find(shown);
+      useFind.setState(({ current }) => ({
+        matches,
+        current: current ?? (matches.length > 0 ? nearest(matches, shown, scroller.current) : null),
+      }));
+    });
+    return () => {
+      isStale = true;
+    };
   }, [find, items, rounds, scroller]);
 
   const count = t("find.count", { place: placeOfCurrent(store) + 1, total: matches.length });

@@ -27,16 +27,26 @@ function shownText(item: TranscriptItem): string {
 
 const texts = new WeakMap<TranscriptItem, string>();
 
+function textOf(item: TranscriptItem): string {
+  const text = texts.get(item) ?? shownText(item);
+  texts.set(item, text);
+  return text;
+}
+
+/** Before a search. Each answer is parsed, which for a long session would hold the page too long in one task. */
+export async function readAhead(items: readonly TranscriptItem[]): Promise<void> {
+  for (const item of items) {
+    if (item.kind !== "text" || texts.has(item)) continue;
+    textOf(item);
+    await scheduler.yield();
+  }
+}
+
 /** Remembers each item's count, so that a stream has only its last item searched again. */
 export function createFinder(query: string): (items: readonly TranscriptItem[]) => Match[] {
   const pattern = patternOf(query);
   const counts = new WeakMap<TranscriptItem, number>();
-  const count = (item: TranscriptItem): number => {
-    if (!pattern) return 0;
-    const text = texts.get(item) ?? shownText(item);
-    texts.set(item, text);
-    return text.match(pattern)?.length ?? 0;
-  };
+  const count = (item: TranscriptItem): number => (pattern && textOf(item).match(pattern)?.length) ?? 0;
   return (items) => {
     const matches: Match[] = [];
     for (const item of items) {

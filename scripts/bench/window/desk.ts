@@ -4,6 +4,7 @@ import { type App, launchApp, scratchFolder } from "../../../tests/support/app.t
 import type { ScriptedServer } from "../../../tests/support/scripted-server/index.ts";
 import { storeSession } from "../../../tests/support/stored-session.ts";
 import { sourceLines, thinking } from "../material.ts";
+import { type Timing, timed } from "./stopwatch.ts";
 
 export interface Desk {
   app: App;
@@ -27,6 +28,7 @@ export function answer(seed: number): string {
 export async function withDesk<Result>(
   sessions: Record<string, number>,
   use: (desk: Desk) => Promise<Result>,
+  furnish?: (dataDir: string, workspace: string) => void,
 ): Promise<Result> {
   const [dataDir, workspace] = [scratchFolder("data"), scratchFolder("project")];
   for (const [title, messages] of Object.entries(sessions)) {
@@ -38,7 +40,9 @@ export async function withDesk<Result>(
     }));
     storeSession(dataDir, workspace, turns);
   }
-  const server = await startLocalModel({ contextWindow: 262_144 });
+  furnish?.(dataDir, workspace);
+  // A request with no reply queued is for a summary.
+  const server = await startLocalModel({ contextWindow: 262_144, script: () => ({ text: "The work so far." }) });
   const app = await launchApp({ dataDir, workspace, env: { KOCHAB_DISCOVERY: server.url } });
   try {
     await app.page.getByRole("heading", { name: /What should we work on/ }).waitFor();
@@ -49,25 +53,7 @@ export async function withDesk<Result>(
   }
 }
 
-/** Clicks a session in the sidebar. Gives the milliseconds until a frame has been painted with its last words in view. */
-export function openStored(page: Page, title: string): Promise<number> {
-  return page
-    .getByRole("navigation")
-    .getByText(title, { exact: true })
-    .evaluate((entry: HTMLElement, words) => {
-      const isInView = (): boolean =>
-        Array.from(document.querySelectorAll("[data-row]")).some(
-          (row) =>
-            row.textContent.includes(words) &&
-            row.checkVisibility({ visibilityProperty: true }) &&
-            row.getBoundingClientRect().bottom < innerHeight,
-        );
-      const clickedAt = performance.now();
-      entry.click();
-      return new Promise<number>(function look(resolve) {
-        requestAnimationFrame(() =>
-          setTimeout(() => (isInView() ? resolve(performance.now() - clickedAt) : look(resolve))),
-        );
-      });
-    }, `${title} ends.`);
+/** Clicks a session in the sidebar, and times it until its last words have been painted. */
+export function openStored(page: Page, title: string, lastWords = `${title} ends.`): Promise<Timing> {
+  return timed(page, () => page.locator(`nav button[title="${title}"]`).click(), ["[data-row]", lastWords]);
 }

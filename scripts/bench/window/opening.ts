@@ -13,9 +13,9 @@ export function opening(): Promise<Target[]> {
     const times = await alternate({ Short: "Short", Long: "Long" }, ROUNDS, async (title) => {
       await openStored(page, "Other");
       await sleep(READING_MS);
-      const ms = await openStored(page, title);
+      const timing = await openStored(page, title);
       await sleep(READING_MS);
-      return { ms };
+      return timing;
     });
     printTable(
       "Opening a session",

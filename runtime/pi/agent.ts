@@ -61,9 +61,6 @@ export interface AgentOptions {
   onChange(): void;
 }
 
-/** Pi tells the model its own name, which costs tokens in every request and helps with no task. */
-const MODEL_SECTION = /<model>\nYou are powered by .*\n<\/model>\n\n/;
-
 /** Pi's agent loop on one session, with Kochab's requests, tools and gate in it. */
 export class PiAgent {
   /** The reply that is streaming. */
@@ -168,9 +165,9 @@ export class PiAgent {
   /** The system prompt and the tools of the next request. */
   get frame(): { system: string; tools: ToolDeclaration[] } {
     const own = `<cwd>\n${this.#session.sessionManager.getCwd().replaceAll("\\", "/")}\n</cwd>`;
-    const system = this.#session.systemPrompt
-      .replace(MODEL_SECTION, "")
-      .replace(own, () => (this.#folder ? `<cwd>\n${this.#folder}\n</cwd>` : own));
+    const system = this.#session.systemPrompt.replace(own, () =>
+      this.#folder ? `<cwd>\n${this.#folder}\n</cwd>` : own,
+    );
     return { system, tools: this.tools.chosen };
   }
 

@@ -221,7 +221,7 @@ it("says that an extension cannot replace one of Kochab's tools", async () => {
   expect(JSON.stringify((await request()).tools)).not.toContain("Rolls a die");
 });
 
-it("sends the same instructions however their file was saved, and nothing of the model's name", async () => {
+it("sends the same instructions however their file was saved", async () => {
   const { window, server, scratch } = await windowRig({ script: () => ({ text: "Done." }) });
   for (const saved of [
     "# Rules\n\nNo db/.",
@@ -233,6 +233,6 @@ it("sends the same instructions however their file was saved, and nothing of the
     await window.send({ text: "Go on" });
   }
   const [first, ...others] = server.requests.map(({ system }) => system);
-  expect(first).toContain('">\n# Rules\n\nNo db/.\n</project_instructions>\n</project_context>\n\n<cwd>');
+  expect(first).toContain('">\n# Rules\n\nNo db/.\n</project_instructions>');
   expect(others).toEqual([first, first]);
 });

@@ -1,13 +1,14 @@
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { Database } from "better-sqlite3";
 import pLimit from "p-limit";
 import type { FileChange } from "../protocol/changes.ts";
 import { pathIn } from "../tools/paths.ts";
 import { isContentGone, openStore, prune } from "./database.ts";
 import { inspect, realPathOf, statsOf } from "./disk.ts";
-import { ABSENT, changeBetween, type Entries, isSame, isSaved } from "./entry.ts";
+import { ABSENT, changeBetween, type Entry, isSame, isSaved } from "./entry.ts";
 import { History, type Snapshot } from "./history.ts";
 import { LIMITS, type Limits } from "./limits.ts";
+import { pinsFor } from "./pins.ts";
 import { type Failure, PRUNED, Restorer } from "./restorer.ts";
 import { Scanner } from "./scanner.ts";
 import { textDiff } from "./text-diff.ts";
@@ -57,26 +58,30 @@ export class Checkpoints {
   }
 
   /**
-   * Before a file tool changes `file`, a real path: makes sure that this snapshot can bring it back, even if it is
-   * ignored, large or outside the workspace, and that later snapshots follow it. False when it cannot be saved.
+   * The state of one file, a real path, even if it is ignored, large or outside the workspace. It costs the same in any
+   * project, and later snapshots follow the file. `undefined` when it cannot be saved.
    */
+  snapshotOf(file: string): Promise<SnapshotId | undefined> {
+    return this.#inTurn(({ root, db, history }) => {
+      const pins = pinsFor(root, file, this.#inspect(file));
+      if (!pins) return undefined;
+      const { id, number } = history.addPart(pins);
+      prune(db, this.#limits.storeBytes, number);
+      return id;
+    });
+  }
+
+  /** Adds such a file to a whole snapshot. False when it cannot be saved. */
   include(id: SnapshotId, file: string): Promise<boolean> {
     return this.#inTurn(({ root, history }) => {
-      const path = pathIn(root, file);
-      const [snapshot, known] = history.read(() => {
-        const found = this.#require(id);
-        return [found, history.entryIn(found, path)] as const;
-      });
-      const entry = isSaved(known) ? known : inspect(file, this.#limits.namedFileBytes, undefined, history.keep);
-      const pins: Entries = new Map([[path, entry]]);
-      let folder = dirname(file);
-      for (; statsOf(folder) === ABSENT && dirname(folder) !== folder; folder = dirname(folder)) {
-        // So that a restore removes the folders that the write is about to make.
-        const above = pathIn(root, folder);
-        if (history.entryIn(snapshot, above).kind === "unknown") pins.set(above, ABSENT);
-      }
-      if (!isSaved(entry) || realPathOf(folder) !== folder) return false;
-      history.pin(snapshot, pins);
+      const snapshot = this.#require(id);
+      const known = (path: string): Entry => history.read(() => history.entryIn(this.#require(id), path));
+      const entry = known(pathIn(root, file));
+      const pins = pinsFor(root, file, isSaved(entry) ? entry : this.#inspect(file));
+      if (!pins) return false;
+      // In a whole snapshot, a folder would say that all its names are known.
+      const news = [...pins].filter(([path, pin]) => pin.kind !== "folder" && (pin === entry || !isSaved(known(path))));
+      history.pin(snapshot, new Map(news));
       return true;
     }).catch(() => false);
   }
@@ -203,6 +208,10 @@ export class Checkpoints {
         if (!isContentGone(error) || attempt === MAX_ATTEMPTS) throw error;
       }
     }
+  }
+
+  #inspect(file: string): Entry {
+    return inspect(file, this.#limits.namedFileBytes, undefined, this.#parts.history.keep);
   }
 
   #require(id: SnapshotId): Snapshot {

@@ -5,7 +5,8 @@ import { ProblemError } from "../protocol/problems.ts";
 
 /**
  * A project's snapshots form one line, so a row of `entries` serves all from `since` up to, but not including,
- * `until`. A pin overrides it in one snapshot, and has later snapshots follow its path.
+ * `until`. A pin overrides it in one snapshot, and has later snapshots follow its path. A snapshot that is not
+ * `whole` has only its pins.
  */
 const SCHEMA = `
   CREATE TABLE projects (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE) STRICT;
@@ -30,7 +31,11 @@ const SCHEMA = `
   CREATE INDEX entries_by_hash ON entries (hash);
   CREATE INDEX pins_by_hash ON pins (hash);`;
 
-const MIGRATIONS = [SCHEMA, "ALTER TABLE entries ADD inode TEXT; ALTER TABLE pins ADD inode TEXT;"];
+export const STORE_MIGRATIONS = [
+  SCHEMA,
+  "ALTER TABLE entries ADD inode TEXT; ALTER TABLE pins ADD inode TEXT;",
+  "ALTER TABLE snapshots ADD whole INTEGER NOT NULL DEFAULT 1;",
+];
 
 const UNUSED = `NOT EXISTS (SELECT 1 FROM entries WHERE hash = contents.hash)
   AND NOT EXISTS (SELECT 1 FROM pins WHERE hash = contents.hash)`;
@@ -51,7 +56,7 @@ export function openStore(folder: string): Database.Database {
   const db = new Database(path, { timeout: LOCK_WAIT_MS });
   try {
     const version = (): number => Number(db.pragma("user_version", { simple: true }));
-    if (version() > MIGRATIONS.length) throw new ProblemError("newerDatabase", { path });
+    if (version() > STORE_MIGRATIONS.length) throw new ProblemError("newerDatabase", { path });
     db.pragma("journal_mode = TRUNCATE");
     db.pragma("synchronous = FULL");
     db.pragma("foreign_keys = ON");
@@ -60,10 +65,10 @@ export function openStore(folder: string): Database.Database {
       db.pragma("auto_vacuum = FULL");
     }
     const migrate = db.transaction(() => {
-      for (const sql of MIGRATIONS.slice(version())) db.exec(sql);
-      db.pragma(`user_version = ${MIGRATIONS.length}`);
+      for (const sql of STORE_MIGRATIONS.slice(version())) db.exec(sql);
+      db.pragma(`user_version = ${STORE_MIGRATIONS.length}`);
     });
-    if (version() < MIGRATIONS.length) migrate.immediate();
+    if (version() < STORE_MIGRATIONS.length) migrate.immediate();
     return db;
   } catch (error) {
     db.close();
@@ -98,7 +103,9 @@ export function prune(db: Database.Database, maxBytes: number, spared: number): 
   const oldest = db.prepare<[number], { number: number; project: number }>(
     "SELECT number, project FROM snapshots WHERE number < ? ORDER BY number LIMIT 1",
   );
-  const firstOf = db.prepare<[number], number | null>("SELECT min(number) FROM snapshots WHERE project = ?").pluck();
+  const firstOf = db
+    .prepare<[number], number | null>("SELECT min(number) FROM snapshots WHERE project = ? AND whole")
+    .pluck();
 
   db.transaction(() => {
     // What a stopped or killed snapshot left behind.

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Database, Statement } from "better-sqlite3";
 import type { Keep } from "./disk.ts";
-import { type Entries, type Entry, isSame, lookUp } from "./entry.ts";
+import { type Entries, type Entry, isSame, lookUp, UNKNOWN } from "./entry.ts";
 import type { Scan } from "./scanner.ts";
 import { hasStamp } from "./stamp.ts";
 
@@ -10,6 +10,8 @@ export interface Snapshot {
   id: string;
   number: number;
   complete: 0 | 1;
+  /** Otherwise it knows nothing but its pins. */
+  whole: 0 | 1;
 }
 
 type Row = Omit<Entry, "stamp"> & { path: string; stamp: string | null };
@@ -38,14 +40,15 @@ export class History {
   }
 
   find(id: string): Snapshot | undefined {
-    const sql = "SELECT id, number, complete FROM snapshots WHERE id = ? AND project = ?";
+    const sql = "SELECT id, number, complete, whole FROM snapshots WHERE id = ? AND project = ?";
     return this.#sql<Snapshot>(sql).get(id, this.#project);
   }
 
-  entryIn({ number }: Snapshot, wanted: string): Entry {
+  entryIn({ number, whole }: Snapshot, wanted: string): Entry {
     const pinned = this.#sql<Entry>(
       "SELECT kind, mode, hash, inode, NULL AS stamp FROM pins WHERE snapshot = ? AND path = ?",
     );
+    if (!whole) return pinned.get(number, wanted) ?? UNKNOWN;
     const scanned = this.#sql<Entry>(
       `SELECT kind, mode, hash, inode, NULL AS stamp FROM entries
        WHERE project = ? AND path = ? AND since <= ? AND (until IS NULL OR until > ?) ORDER BY since DESC`,
@@ -66,7 +69,8 @@ export class History {
   }
 
   pinnedPaths(): string[] {
-    const sql = "SELECT DISTINCT path FROM pins CROSS JOIN snapshots ON number = snapshot WHERE project = ?";
+    const sql =
+      "SELECT DISTINCT path FROM pins CROSS JOIN snapshots ON number = snapshot WHERE project = ? AND kind != 'folder'";
     return this.#sql<string>(sql).pluck().all(this.#project);
   }
 
@@ -74,10 +78,10 @@ export class History {
     return this.#sql<Buffer>("SELECT bytes FROM contents WHERE hash = ?").pluck().get(hash);
   }
 
-  /** The entries of the newest snapshot. They are loaded again when another process has added one. */
+  /** The entries of the newest whole snapshot. They are loaded again when another process has added one. */
   newest(): Entries {
     return this.read(() => {
-      const newest = this.#sql<number | null>("SELECT max(number) FROM snapshots WHERE project = ?");
+      const newest = this.#sql<number | null>("SELECT max(number) FROM snapshots WHERE project = ? AND whole");
       const number = newest.pluck().get(this.#project) ?? null;
       if (number === this.#newest.number) return this.#newest.entries;
       const entries: Entries = new Map();
@@ -102,14 +106,21 @@ export class History {
   add({ entries, isComplete }: Scan): Snapshot {
     const snapshot = this.#write(() => {
       const last = this.newest();
-      const [id, complete] = [randomUUID(), isComplete ? 1 : 0] as const;
-      const insert = this.#sql("INSERT INTO snapshots (id, project, complete) VALUES (?, ?, ?)");
-      const number = Number(insert.run(id, this.#project, complete).lastInsertRowid);
-      this.#writeDelta(number, last, entries);
-      return { id, number, complete };
+      const added = this.#insert({ complete: isComplete ? 1 : 0, whole: 1 });
+      this.#writeDelta(added.number, last, entries);
+      return added;
     });
     this.#newest = { number: snapshot.number, entries };
     return snapshot;
+  }
+
+  /** A snapshot of these paths alone. */
+  addPart(entries: Entries): Snapshot {
+    return this.#write(() => {
+      const added = this.#insert({ complete: 0, whole: 0 });
+      this.pin(added, entries);
+      return added;
+    });
   }
 
   /** A path's first pin in a snapshot stands. */
@@ -118,6 +129,12 @@ export class History {
       const insert = this.#sql("INSERT OR IGNORE INTO pins VALUES (?, ?, ?, ?, ?, ?)");
       for (const [path, { kind, mode, hash, inode }] of entries) insert.run(number, path, kind, mode, hash, inode);
     });
+  }
+
+  #insert({ complete, whole }: Pick<Snapshot, "complete" | "whole">): Snapshot {
+    const id = randomUUID();
+    const insert = this.#sql("INSERT INTO snapshots (id, project, complete, whole) VALUES (?, ?, ?, ?)");
+    return { id, number: Number(insert.run(id, this.#project, complete, whole).lastInsertRowid), complete, whole };
   }
 
   #writeDelta(number: number, last: Entries, entries: Entries): void {

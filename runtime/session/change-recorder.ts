@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Checkpoints } from "../checkpoints/checkpoints.ts";
+import type { Checkpoints, SnapshotId } from "../checkpoints/checkpoints.ts";
 import type { BackgroundJobs } from "../tools/shell/background-jobs.ts";
 import { type Journal, startsTurnEntry } from "./journal.ts";
 import { recordOf, type SessionRecord } from "./records.ts";
@@ -35,8 +35,8 @@ export class ChangeRecorder {
   async begin(file: string | undefined, signal: AbortSignal): Promise<boolean> {
     await this.finish();
     this.#begunAt = Date.now();
-    const before = await this.#checkpoints.snapshot(signal).catch(() => undefined);
-    if (!before || (file && !(await this.#checkpoints.include(before, file)))) return false;
+    const before = await this.#snapshot(file, signal).catch(() => undefined);
+    if (!before) return false;
     this.#open = { type: "checkpoint", turnId: this.#journal.branch.findLast(startsTurnEntry)?.id ?? "", before, file };
     this.#journal.add(this.#open);
     this.#openedAt = Date.now();
@@ -54,32 +54,43 @@ export class ChangeRecorder {
     if (open) await this.#close(open, !open.file && isLong).catch(() => {});
   }
 
-  /** Closes a step that a crash left open. The user may have edited since, so a restore will ask about its files. */
+  /** Closes the steps that a crash left open. The user may have edited since, so a restore will ask about their files. */
   async recover(): Promise<void> {
-    const last = this.#journal.entries
-      .map(recordOf)
-      .findLast((record) => record?.type === "checkpoint" || record?.type === "step");
-    if (last?.type === "checkpoint") await this.#close(last, true).catch(() => {});
+    const records = this.#journal.entries.map(recordOf);
+    const since = records.slice(records.findLastIndex((record) => record?.type === "step") + 1);
+    const open = since.filter((record) => record?.type === "checkpoint");
+    for (const step of new Map(open.map((each) => [each.before, each])).values())
+      await this.#close(step, true).catch(() => {});
+  }
+
+  /** A file tool changes only its file, and a command may change any. */
+  #snapshot(file: string | undefined, signal?: AbortSignal): Promise<SnapshotId | undefined> {
+    return file ? this.#checkpoints.snapshotOf(file) : this.#checkpoints.snapshot(signal);
   }
 
   async #close({ turnId, before, file }: Checkpoint, uncertain: boolean): Promise<void> {
+    const after = (await this.#snapshot(file)) ?? before;
+    const { lostFiles, partial } = file
+      ? { lostFiles: false, partial: false }
+      : await this.#gapsOfCommand(before, after);
+    const files = await this.#checkpoints.changes(before, after);
+    this.#journal.add({ type: "step", turnId, step: { before, after, files, uncertain, lostFiles }, partial });
+    this.#open = undefined;
+  }
+
+  /** What the two snapshots cannot tell of a command's work. Files that it began to ignore are saved now. */
+  async #gapsOfCommand(before: SnapshotId, after: SnapshotId): Promise<{ lostFiles: boolean; partial: boolean }> {
     const checkpoints = this.#checkpoints;
     const root = realpathSync.native(this.#workspace);
-    const after = await checkpoints.snapshot();
-    const { lost, hidden } = file ? { lost: [], hidden: [] } : await checkpoints.blindSpots(before, after);
+    const { lost, hidden } = await checkpoints.blindSpots(before, after);
     let isWhole = checkpoints.isComplete(before) && lost.length === 0 && hidden.length <= MAX_NEWLY_IGNORED;
     for (const path of hidden.slice(0, MAX_NEWLY_IGNORED)) {
       if (!(await checkpoints.include(after, resolve(root, path)))) isWhole = false;
     }
-    if (!file && isWhole) isWhole = !(await checkpoints.missesChanges(before, after, this.#begunAt + 1));
+    isWhole &&= !(await checkpoints.missesChanges(before, after, this.#begunAt + 1));
     const goesOn = this.#jobs
       .list()
       .some(({ status, startedAt }) => status === "running" && startedAt >= this.#openedAt);
-
-    const changed = await checkpoints.changes(before, after);
-    const files = file ? changed.filter(({ path }) => resolve(root, path) === file) : changed;
-    const step = { before, after, files, uncertain, lostFiles: lost.length > 0 };
-    this.#journal.add({ type: "step", turnId, step, partial: !file && (!isWhole || goesOn) });
-    this.#open = undefined;
+    return { lostFiles: lost.length > 0, partial: !isWhole || goesOn };
   }
 }

@@ -81,12 +81,10 @@ export class SharedChanges {
     return this.#checkpoints.close();
   }
 
-  /** After a crash, the conversation closes this checkpoint as it would one of its own. */
+  /** After a crash, the conversation closes these checkpoints as it would its own. */
   #markOpen(): void {
-    const [oldest, another] = this.#open.values();
-    if (!oldest) return;
-    const { before, file } = oldest.checkpoint;
-    this.#session.journal.add({ type: "checkpoint", turnId: this.#turnId, before, file: another ? undefined : file });
+    for (const { checkpoint } of this.#open.values())
+      this.#session.journal.add({ ...checkpoint, turnId: this.#turnId });
   }
 
   async #copy(writer: Writer, { step, partial }: StepRecord): Promise<void> {

@@ -11,7 +11,7 @@ import { printTable, type Target, whole } from "./report.ts";
 import { alternate, now } from "./sampling.ts";
 import { type Stage, withStage } from "./stage.ts";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const ROUNDS = 5;
 const GROWTH = 10;
 
 const DOORS = { run: oneShot(COMMAND_LINES.Kochab), print: oneShot(COMMAND_LINES.Pi), acp: editor, rpc: pi(TUNED) };
@@ -64,6 +64,7 @@ function time({ at, span: [from, to] }: Feature, size: number): Promise<Times> {
 export async function features(): Promise<Target[]> {
   // Pi's find runs fd, which it may not download here.
   process.env.PATH += delimiter + dirname(await condaProgram("fd-find", "fd"));
+  // FEATURES=read,edit times only those.
   const chosen = Object.entries(FEATURES).filter(([name]) => process.env.FEATURES?.split(",").includes(name) ?? true);
   const results = await Array.fromAsync(chosen, async ([name, feature]) => ({
     name,

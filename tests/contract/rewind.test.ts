@@ -192,6 +192,30 @@ it("recovers the changes of a call that a crash cut short, and asks before resto
   expect(await reopened.rewind({ turnId: second, ...both })).toEqual({ conflicts: ["b.txt", "c.txt"] });
 });
 
+it("recovers each of the edits that a team had open at a crash", async () => {
+  const script = [edit("a.txt", "one", "two"), write("new/b.txt", "made"), done];
+  const rig = await windowRig({ files: { "a.txt": "one" }, script });
+  const { window, scratch } = rig;
+  await window.send({ text: "Go" });
+  await window.close();
+  // With no record of either step's end, both are open.
+  const { sessionFile } = window.state;
+  writeFileSync(
+    sessionFile,
+    readFileSync(sessionFile, "utf8").replaceAll(
+      /"data":\{"type":"step".*?"partial":false\}/g,
+      '"data":{"type":"moved"}',
+    ),
+  );
+
+  const reopened = await openHeadlessWindow(scratch, window.memory);
+  onTestFinished(() => reopened.close());
+  const turnId = reopened.items[0].id;
+  expect(await reopened.rewind({ turnId, ...both })).toEqual({ conflicts: ["a.txt", "new/b.txt"] });
+  await reopened.rewind({ turnId, ...both, onConflict: "overwrite" });
+  expect([diskOf(rig).read("a.txt"), existsSync(diskOf(rig).at("new"))]).toEqual(["one", false]);
+});
+
 it("says so, and changes nothing, when the checkpoint is gone", async () => {
   const { window, scratch, disk, first } = await twoTurns();
   await window.close();

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import Database from "better-sqlite3";
@@ -36,6 +36,38 @@ test("content is stored once, and a snapshot as a delta", async () => {
     await checkpoints.snapshot();
   }
   expect(statSync(storeOf(dataFolder)).size).toBeLessThan(300 * KB);
+});
+
+test("a snapshot of one file holds nothing else, and says nothing of the rest", async () => {
+  const project = checkpointsProject({ "src/a": "1", big: randomBytes(500 * KB) });
+  const { checkpoints, write, file, text, dataFolder, restore, changesSince } = project;
+  const id = await checkpoints.snapshotOf(file("src/a"));
+  expect(statSync(storeOf(dataFolder)).size).toBeLessThan(100 * KB);
+
+  write({ "src/a": "2", "src/b": "mine", big: "mine" });
+  expect(await changesSince(id)).toEqual(["changed src/a"]);
+  expect((await restore(id, "src/a", "src/b")).failed).toMatchObject([{ path: "src/b" }]);
+  expect([text("src/a"), text("src/b")]).toEqual(["1", "mine"]);
+});
+
+test.skipIf(process.platform === "win32")("such a snapshot brings back a private folder as private", async () => {
+  const { checkpoints, file, restore } = checkpointsProject({ "keys/a": "1" });
+  chmodSync(file("keys"), 0o700);
+  const id = await checkpoints.snapshotOf(file("keys/a"));
+  rmSync(file("keys"), { recursive: true });
+  await restore(id, "keys/a");
+  expect(statSync(file("keys")).mode & 0o777).toBe(0o700);
+});
+
+test("a project whose whole snapshots are all pruned starts afresh", async () => {
+  const { checkpoints, open, file, write } = checkpointsProject({ a: "1", gone: "1" }, { storeBytes: 0 });
+  await checkpoints.snapshot();
+  await checkpoints.snapshotOf(file("a"));
+  rmSync(file("gone"));
+  const reopened = open();
+  const id = await reopened.snapshot();
+  write({ a: "2" });
+  expect(await reopened.changedSince(["a", "gone"].map((path) => ({ path, snapshot: id })))).toEqual(["a"]);
 });
 
 test("the oldest snapshots of all projects are pruned, and the rest still restore", async () => {

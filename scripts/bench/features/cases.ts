@@ -65,7 +65,7 @@ function editing(path: string, text: string): Use {
 
 export const FEATURES: Record<string, Feature> = {
   start: {
-    unit: "files in the project",
+    unit: "files",
     usual: 2000,
     span: ["opened", "firstRequest"],
     at: (files) => ({ files: tree(files), proof: PROMPT }),
@@ -141,10 +141,20 @@ export const FEATURES: Record<string, Feature> = {
     span: TOOL,
     at: (files) => ({ files: tree(files, () => "."), call: () => ({ name: "ls", args: {} }), proof: "part-0.ts" }),
   },
-  checkpoint: {
-    unit: "files, one edited",
+  "checkpoint of a command": {
+    unit: "files",
     usual: 2000,
-    span: ["sent", "answered"],
+    span: TOOL,
+    at: (files) => ({
+      files: tree(files),
+      call: (request) => shellCall(request, "echo made >> out.txt; echo saved"),
+      proof: "saved",
+    }),
+  },
+  "checkpoint of an edit": {
+    unit: "files",
+    usual: 2000,
+    span: TOOL,
     at: (files) => ({ files: tree(files), ...editing("src/revision.ts", `${OLD}\n`) }),
   },
   compact: {

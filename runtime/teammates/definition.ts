@@ -18,6 +18,8 @@ import { removeRoutine, savedRoutines, saveRoutine } from "./routines.ts";
 import { requireRest, saveTeammate, targetKeyOf, teammateNamed } from "./store.ts";
 
 const MAX_BYTES = 4 * 2 ** 20;
+/** Starts the id of an agent that a file made. It outlasts its teammate, and the file may take it up again. */
+const FROM_FILE = "file-";
 
 const AgentSettings = Agent.omit({ id: true, name: true }).strict();
 
@@ -52,7 +54,9 @@ function agentFor(db: Db, { name, agent }: Definition, before: Teammate | undefi
     if (!saved) throw new Error(`There is no agent named “${agent}”. Name a saved one, or give its settings instead.`);
     return saved.id;
   }
-  const id = before && agentNamed(db, name)?.id === before.agent ? before.agent : randomUUID();
+  const namesake = agentNamed(db, name);
+  const isOwn = namesake && (namesake.id === before?.agent || namesake.id.startsWith(FROM_FILE));
+  const id = isOwn ? namesake.id : FROM_FILE + randomUUID();
   const model = agent.model && { ...agent.model, url: normaliseAddress(agent.model.url) };
   saveAgent(db, { ...agent, id, name, model });
   return id;

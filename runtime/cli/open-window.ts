@@ -15,7 +15,7 @@ function appCommand(): [string, ...string[]] {
 export async function openWindow(args: readonly string[]): Promise<void> {
   const [folder, ...rest] = args;
   const isFolder = !folder || statSync(folder, { throwIfNoEntry: false })?.isDirectory();
-  if (!isFolder || rest.length > 0) throw new Error(`“${args.join(" ")}” is no folder. ${TRY_RUN}`);
+  if (!isFolder || rest.length > 0) throw new Error(`“${args.join(" ")}” is no folder or command. See kochab --help.`);
   if (process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new Error(`There is no display to open a window on. ${TRY_RUN}`);
   }

@@ -1,8 +1,10 @@
 import type { Change, FileChanges } from "./files/file-changes.ts";
 import { findReplacement } from "./files/find-replacement.ts";
-import { applyKeepingLineEnds, toLf } from "./files/line-ends.ts";
+import { applyKeepingLineEnds, type Replacement, toLf } from "./files/line-ends.ts";
 import { parameters } from "./parameters.ts";
 import type { Tool } from "./tool.ts";
+
+const MAX_QUOTED_CHARACTERS = 200;
 
 interface EditArgs {
   path: string;
@@ -27,11 +29,24 @@ export function editTool(changes: FileChanges): Tool<EditArgs> {
 function replacing({ path, oldText, newText }: EditArgs): Change {
   return {
     path,
-    async revise({ text }) {
+    async revise({ name, text }, knowledge) {
       if (oldText === "")
         throw new Error("oldText is empty. To insert, give a line that is there, and repeat it in newText.");
       if (oldText === newText) throw new Error("oldText and newText are the same. Put the changed text in newText.");
-      return applyKeepingLineEnds(text, await findReplacement(toLf(text), toLf(oldText), toLf(newText)));
+      const lines = toLf(text);
+      const replacement = await findReplacement(lines, toLf(oldText), toLf(newText));
+      if (knowledge === "unread") refuseBlindInsertion(name, lines, replacement);
+      return applyKeepingLineEnds(text, replacement);
     },
   };
+}
+
+/** A model that guesses at a file replaces `LIMIT` with `LIMIT = 5`, and would leave `LIMIT = 5 = 3`. */
+function refuseBlindInsertion(name: string, lines: string, { start, end, text }: Replacement): void {
+  const matched = lines.slice(start, end);
+  const [rest = ""] = lines.slice(end, end + MAX_QUOTED_CHARACTERS).split("\n");
+  if (!text.startsWith(matched) || matched.endsWith("\n") || rest.trim() === "") return;
+  throw new Error(
+    `Not changed: you have not read ${name}, and oldText stops in the middle of a line. Edit again with this as oldText:\n${matched}${rest}`,
+  );
 }

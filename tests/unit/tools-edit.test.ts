@@ -67,6 +67,17 @@ describe("edit", () => {
     );
   });
 
+  test("adds to the middle of a line only in a file that the model has read", async () => {
+    const tools = toolsWorkspace({ a: "const LIMIT = 3;\r\nconst STEP = 1;\r\n" });
+    const edit = (oldText, newText) => tools.run("edit", { path: "a", oldText, newText });
+    await expect(edit("LIMIT", "LIMIT = 5")).rejects.toThrow(/have not read a.*\nLIMIT = 3;$/);
+    await edit("LIMIT = 3;", "LIMIT = 3; // At most");
+    await edit("At most\n", "At most\nlet count;\n");
+    await tools.run("read", { path: "a" });
+    await edit("STEP", "STEP_SIZE");
+    expect(tools.bytes("a").toString()).toBe("const LIMIT = 3; // At most\r\nlet count;\r\nconst STEP_SIZE = 1;\r\n");
+  });
+
   test("gives a short text, and the diff apart", async () => {
     expect(await toolsWorkspace({ "src/a": "x\n" }).run("edit", { path: "src/a", oldText: "x", newText: "y" })).toEqual(
       {

@@ -55,7 +55,7 @@ export function readTool(
         throw new Error(`${place.shown} ends at line ${window.total}, before offset ${offset}.`);
       }
       changes.noteRead(place, file.bytes);
-      return { text: window.total === 0 ? "[Empty file]" : renderPage(window, maxTokens) };
+      return { text: window.total === 0 ? "[Empty file]" : renderPage(window, limit, maxTokens) };
     },
   };
 }
@@ -73,11 +73,13 @@ function describeBinary(name: string, file: FileStart): ToolResult {
   return { text: `[Image ${name}, ${size}]`, image: { data: file.bytes.toString("base64"), mimeType } };
 }
 
-function renderPage({ first, lines, isLastCut, total }: LineWindow, maxTokens: number): string {
-  const footer = (last: number): string =>
-    last === total
-      ? ""
-      : `\n[Lines ${first}-${last}${total === null ? "" : ` of ${total}`}. Continue with offset=${last + 1}.]`;
+function renderPage({ first, lines, isLastCut, total }: LineWindow, limit: number, maxTokens: number): string {
+  const footer = (last: number): string => {
+    if (last === total) return "";
+    // A small model obeys this even when it has all that it asked for, and pages through the file line by line.
+    const advice = last - first + 1 === limit ? "" : ` Continue with offset=${last + 1}.`;
+    return `\n[Lines ${first}-${last}${total === null ? "" : ` of ${total}`}.${advice}]`;
+  };
   const wholeLines = (count: number): string => lines.slice(0, count).join("\n") + footer(first + count - 1);
   const count = largestFitting(lines.length - Number(isLastCut), maxTokens, wholeLines);
   if (count > 0) return wholeLines(count) || "[Empty line]";

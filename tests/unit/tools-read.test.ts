@@ -36,11 +36,9 @@ test("following the footers gives every line once, with each page inside its bud
   );
 });
 
-test("offset and limit choose lines", async () => {
+test("offset and limit choose lines, and a page as long as its limit does not urge the model on", async () => {
   const tools = toolsWorkspace({ "a.txt": "1\n2\n3\n4\n", empty: "", marked: "\uFEFF" });
-  expect(await tools.text("read", { path: "a.txt", offset: 2, limit: 2 })).toBe(
-    "2\n3\n[Lines 2-3 of 4. Continue with offset=4.]",
-  );
+  expect(await tools.text("read", { path: "a.txt", offset: 2, limit: 2 })).toBe("2\n3\n[Lines 2-3 of 4.]");
   expect(await tools.text("read", { path: "a.txt", offset: 0, limit: 99 })).toBe("1\n2\n3\n4");
   await expect(tools.run("read", { path: "a.txt", offset: 5 })).rejects.toThrow("ends at line 4");
   expect(await tools.text("read", { path: "empty" })).toBe("[Empty file]");
@@ -50,7 +48,7 @@ test("offset and limit choose lines", async () => {
 test.each(["word ", " "])("a 10 MB line of %j is marked as cut, and the rest stays reachable", async (filler) => {
   const half = filler.repeat(5_000_000 / filler.length);
   const tools = toolsWorkspace({ "a.js": `first\n${half}needle${half}\nlast\n` });
-  const read = (offset) => tools.text("read", { path: "a.js", offset }, { maxTokens: 500 });
+  const read = (offset) => tools.text("read", { path: "a.js", offset, limit: 2 }, { maxTokens: 500 });
   expect(await read(1)).toBe("first\n[Lines 1-1 of 3. Continue with offset=2.]");
   expect(await read(2)).toMatch(
     /\n\[Line 2 is cut after \d+ characters.*\n\[Lines 2-2 of 3\. Continue with offset=3\.\]$/,
@@ -64,7 +62,7 @@ test("a 2 GB log is paged without being counted, and cannot be edited", async ()
   const lines = Array.from({ length: 200_000 }, (_, index) => `请求 ${index + 1} 完成\n`);
   truncateSync(tools.put("big.log", lines.join("")), 2 ** 31);
   expect(await tools.text("read", { path: "big.log", offset: 150_000, limit: 1 })).toBe(
-    "请求 150000 完成\n[Lines 150000-150000. Continue with offset=150001.]",
+    "请求 150000 完成\n[Lines 150000-150000.]",
   );
   await expect(tools.run("edit", { path: "big.log", oldText: "a", newText: "b" })).rejects.toThrow("too large");
 });

@@ -44,7 +44,7 @@ async function unpackFallback(folder: string): Promise<void> {
 export async function openApp(args: readonly string[], env: Record<string, string> = {}): Promise<void> {
   if (!hasDisplay()) {
     throw new Error(
-      'There is no display to open a window on. In a terminal, use `kochab run`: node dist/cli.js run "PROMPT"',
+      `There is no display to open a window on. In a terminal, use: ${process.execPath} dist/cli.js run "PROMPT"`,
     );
   }
   // Chromium refuses to start its sandbox as root.

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { condaProgram } from "../../../scripts/toolchain/conda.mjs";
 import { type LiveServer, LOOPBACK, startServerProcess } from "./server-process.ts";
-import { MODEL_NAME, modelGguf } from "./weights.ts";
+import { llamaProgram, MODEL_NAME, modelGguf } from "./weights.ts";
 
 interface LlamaServerOptions {
   contextWindow: number;
@@ -10,7 +9,7 @@ interface LlamaServerOptions {
 
 /** A real llama.cpp server on CPU, with its model loaded. */
 export async function startLlamaServer({ contextWindow, extraArgs = [] }: LlamaServerOptions): Promise<LiveServer> {
-  const program = await condaProgram("llama.cpp=*=cpu*", "llama-server");
+  const program = await llamaProgram("llama-server");
   const gguf = await modelGguf();
   const { url, log, stop } = await startServerProcess(program, "/health", (port) => ({
     args: [

@@ -41,13 +41,16 @@ export function countsOf({ response }: Chat): Counts | undefined {
   return LastFrame.safeParse(JSON.parse(response.match(/\{.*\}(?=\n)/g)?.at(-1) ?? "null")).data;
 }
 
-/** Stands in front of a server, and passes everything on unchanged. */
-export async function startRecorder(target: string): Promise<Recorder> {
+/** Stands in front of a server, and passes everything on. `amend` may change the body of a chat request. */
+export async function startRecorder(target: string, amend = (request: string) => request): Promise<Recorder> {
   const chats: Chat[] = [];
   const server = createServer(async (incoming, outgoing) => {
     const { url = "/", method, headers } = incoming;
     const chat: Chat = { request: await text(incoming), status: 0, response: "" };
-    if (CHAT_PATHS.includes(url)) chats.push(chat);
+    const isChat = CHAT_PATHS.includes(url);
+    if (isChat) chats.push(chat);
+    const body = isChat ? amend(chat.request) : chat.request;
+    if (headers["content-length"]) headers["content-length"] = String(Buffer.byteLength(body));
     const upstream = httpRequest(target + url, { method, headers, agent: false }, (answer) => {
       chat.status = answer.statusCode ?? 0;
       outgoing.writeHead(chat.status, answer.headers);
@@ -56,7 +59,7 @@ export async function startRecorder(target: string): Promise<Recorder> {
     });
     upstream.on("error", () => outgoing.destroy());
     outgoing.on("close", () => upstream.destroy());
-    upstream.end(chat.request);
+    upstream.end(body);
   });
   await once(server.listen(0, LOOPBACK), "listening");
 

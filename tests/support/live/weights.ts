@@ -6,8 +6,18 @@ import { cachedFolder } from "../../../scripts/toolchain/cache.mjs";
 import { condaProgram } from "../../../scripts/toolchain/conda.mjs";
 import { serveModelfile } from "./ollama-process.ts";
 
+interface Weights {
+  /** Its folder in the cache. */
+  name: string;
+  repository: string;
+  /** One of llama-quantize's types. */
+  quantization?: string;
+}
+
+export const MODEL_NAME = "smollm2";
+
 /** Small enough for two CPU cores: it checks plumbing, not intelligence. Both servers cap its window at 8,192. */
-const REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct";
+const TEST_WEIGHTS: Weights = { name: MODEL_NAME, repository: "HuggingFaceTB/SmolLM2-135M-Instruct" };
 const FILES = [
   "model.safetensors",
   "config.json",
@@ -18,22 +28,26 @@ const FILES = [
 ];
 const GGUF_FILE = "model.gguf";
 
-export const MODEL_NAME = "smollm2";
-
-/** The path of the test model, downloaded and converted on first use. */
-export async function modelGguf(): Promise<string> {
-  const cached = await cachedFolder(MODEL_NAME, REPOSITORY, async (folder) => {
-    const safetensors = join(folder, "safetensors");
-    await download(safetensors);
-    await convert(safetensors, join(folder, GGUF_FILE));
-    await rm(safetensors, { recursive: true });
+/** The path of a model, downloaded and converted on first use. */
+export async function modelGguf({ name, repository, quantization }: Weights = TEST_WEIGHTS): Promise<string> {
+  const cached = await cachedFolder(name, repository + (quantization ?? ""), async (folder) => {
+    const [sources, gguf] = [join(folder, "sources"), join(folder, GGUF_FILE)];
+    const converted = quantization ? join(sources, GGUF_FILE) : gguf;
+    await download(repository, sources);
+    await convert(sources, converted);
+    if (quantization) await execa(await llamaProgram("llama-quantize"), [converted, gguf, quantization]);
+    await rm(sources, { recursive: true });
   });
   return join(cached, GGUF_FILE);
 }
 
-async function download(folder: string): Promise<void> {
+export function llamaProgram(name: string): Promise<string> {
+  return condaProgram("llama.cpp=*=cpu*", name);
+}
+
+async function download(repository: string, folder: string): Promise<void> {
   const hf = await condaProgram("huggingface_hub", "hf");
-  await execa(hf, ["download", REPOSITORY, ...FILES, "--local-dir", folder], {
+  await execa(hf, ["download", repository, ...FILES, "--local-dir", folder], {
     env: { HF_HUB_DISABLE_TELEMETRY: "1", HF_HUB_DISABLE_UPDATE_CHECK: "1" },
   });
 }

@@ -63,18 +63,23 @@ export async function run(options: RunOptions): Promise<number> {
     { workspace: options.cwd, newest: options.continue },
     { approve: askOnTerminal, onChange: () => {} },
   );
+  const earlierRequests = session.journal.requests.length;
+  function print(text: string): Promise<void> {
+    const usage = sumUsage(session.journal.requests.slice(earlierRequests).map((request) => request.usage));
+    return finished(stdout.end(`${options.json ? JSON.stringify({ text, usage }) : text}\n`));
+  }
   try {
-    if (prompt === "/compact") return await session.compact().then(() => 0);
-    const earlierRequests = session.journal.requests.length;
+    if (prompt === "/compact") {
+      await session.compact();
+      if (options.json) await print("");
+      return 0;
+    }
     const { outcome, text, problem, kept } = await sendWithProgress(session, prompt);
     // A mistyped option must not stay with the session.
     if (!kept) session.configure({ model: savedModel });
 
     // An answer that was cut off is still worth having.
-    if (outcome === "answered" || problem?.code === "outputLimit") {
-      const usage = sumUsage(session.journal.requests.slice(earlierRequests).map((request) => request.usage));
-      await finished(stdout.end(`${options.json ? JSON.stringify({ text, usage }) : text}\n`));
-    }
+    if (outcome === "answered" || problem?.code === "outputLimit") await print(text);
     if (outcome === "answered") return 0;
     say(`kochab: ${problem ? describeProblem(problem) : "Stopped."}`);
     return 1;

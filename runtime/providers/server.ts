@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Endpoint } from "../protocol/models.ts";
 import { PRESETS, type Preset } from "../protocol/presets.ts";
 import { type Problem, ProblemError, toProblem } from "../protocol/problems.ts";
+import { normaliseAddress } from "./address.ts";
 import type { Dialect, ServedModel, Wish } from "./dialects/dialect.ts";
 import { DIALECTS } from "./dialects/index.ts";
 import { Probe, type ServerAccess } from "./probe.ts";
@@ -26,7 +27,7 @@ export function cloudPresetOf(url: string): Preset | undefined {
 /** The addresses to look for servers at. `KOCHAB_DISCOVERY` replaces them with a comma-separated list. */
 export function discoveryAddresses(): string[] {
   const usual = DIALECTS.flatMap(({ ports }) => ports.map((port) => `http://localhost:${port}`));
-  return process.env.KOCHAB_DISCOVERY?.split(",").filter(Boolean) ?? usual;
+  return process.env.KOCHAB_DISCOVERY?.split(",").filter(Boolean).map(normaliseAddress) ?? usual;
 }
 
 export function wishOf({ contextWindow, protocol }: Endpoint, modelId?: string): Wish {

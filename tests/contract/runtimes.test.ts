@@ -76,7 +76,7 @@ it("keeps text, thinking and overlapping calls as a session that Pi opens", asyn
   const { window, scratch, send } = await rig(acp());
   await send([
     { think: "Look first.", say: "Reading." },
-    call("1", { kind: "read", locations: [{ path: join(scratch.workspace, "src", "a.ts") }] }),
+    call("1", { kind: "read", locations: [{ path: join(scratch.workspace, "..a.ts") }] }),
     call("2", { kind: "execute", rawInput: { command: "npm test" } }),
     ended("2", "failed", "1 failed"),
     ended("1", "completed", "text of a"),
@@ -86,7 +86,7 @@ it("keeps text, thinking and overlapping calls as a session that Pi opens", asyn
   expect(window.items.slice(1)).toMatchObject([
     { kind: "thinking", text: "Look first." },
     { kind: "text", text: "Reading.", role: "progress" },
-    { name: "read", subject: "src/a.ts", status: "done", output: "text of a" },
+    { name: "read", subject: "..a.ts", status: "done", output: "text of a" },
     { name: "bash", subject: "npm test", status: "failed", output: "1 failed" },
     { kind: "text", text: "完成", role: "answer" },
   ]);

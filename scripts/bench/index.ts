@@ -6,6 +6,7 @@ import { digest } from "./digest.ts";
 import { faults } from "./faults.ts";
 import { features } from "./features.ts";
 import { files } from "./files.ts";
+import { mcp } from "./mcp.ts";
 import { piTuning } from "./pi-tuning.ts";
 import { prefill } from "./prefill.ts";
 import { prepare } from "./prepare.ts";
@@ -13,8 +14,10 @@ import { printTargets, type Section, type Target } from "./report.ts";
 import { search } from "./search.ts";
 import { sessions } from "./sessions.ts";
 import { startup } from "./startup.ts";
+import { tasks } from "./tasks.ts";
 import { teammates } from "./teammates.ts";
 import { teams } from "./teams.ts";
+import { features as windowFeatures } from "./window/features.ts";
 import { windowSpeed } from "./window.ts";
 
 const USUAL: Record<string, Section> = {
@@ -25,14 +28,16 @@ const USUAL: Record<string, Section> = {
   sessions,
   prepare,
   digest,
+  mcp,
   files,
   search,
   teams,
   teammates,
   window: windowSpeed,
+  "window-features": windowFeatures,
 };
-/** The last two run only when named: one needs real weights, and the other takes minutes. */
-const SECTIONS: Record<string, Section> = { ...USUAL, prefill, "pi-tuning": piTuning };
+/** The others run only when named: they need real weights, or take many minutes. */
+const SECTIONS: Record<string, Section> = { ...USUAL, prefill, tasks, "pi-tuning": piTuning };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL);
 const sections = names.map((name) => {

@@ -10,7 +10,7 @@ import { alternate, sum } from "./sampling.ts";
 import { ScriptedModel, type Task } from "./scripted-model.ts";
 import { withStage } from "./stage.ts";
 
-const MEMBERS = ["Ann", "Bob", "Cy"];
+const MEMBERS = ["One", "Two", "Three"];
 const REPLY_MS = 500;
 const USUAL_LINES = 300;
 const ROUNDS = 5;

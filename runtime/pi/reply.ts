@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { Prompt } from "../context/history.ts";
@@ -52,8 +53,9 @@ async function attempt(connection: Connection, request: ReplyRequest): Promise<R
   const key = await connection.getKey();
   const target = { url: connection.endpoint.url, key, model: connection.model.id, knownModels: connection.knownModels };
   const halt = new AbortController();
-  const wireSignal = AbortSignal.any([signal, halt.signal]);
-  const exchange = new Exchange(connection.fetch, target, wireSignal);
+  // Not `AbortSignal.any`: Google's client leaves a listener on it, so Node would keep it, and the session, for ever.
+  const onStop = addAbortListener(signal, () => halt.abort());
+  const exchange = new Exchange(connection.fetch, target, halt.signal);
   const mender = new Mender(prompt, protocol);
   const report: ServerReport = {};
   let events = 0;
@@ -68,7 +70,7 @@ async function attempt(connection: Connection, request: ReplyRequest): Promise<R
   const wire = protocol === "ollama" ? ollamaWire : piWire;
   const received = await wire(
     connection,
-    { ...request, key, fetch: exchange.fetch, signal: wireSignal },
+    { ...request, key, fetch: exchange.fetch, signal: halt.signal },
     {
       onRaw(event) {
         events++;
@@ -89,7 +91,7 @@ async function attempt(connection: Connection, request: ReplyRequest): Promise<R
         counted("writing", delta);
       },
     },
-  );
+  ).finally(() => onStop[Symbol.dispose]());
 
   const findFault = (): Fault | undefined => {
     if (signal.aborted) return undefined;

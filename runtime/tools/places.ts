@@ -28,6 +28,8 @@ export interface Place {
   shown: string;
   /** `network` is outside too, and is not touched before approval: Windows signs in to any host that it is shown. */
   zone: "workspace" | "savedOutput" | "readable" | "outside" | "network";
+  /** The workspace's real path on this disk, where a missing file may be sought. */
+  workspace?: string;
 }
 
 const RUNS_CODE_LATER = [".git", ".pi"];
@@ -53,7 +55,8 @@ export class Places {
     const { workspace, real } = await remote.resolve(path);
     const route = posix.relative(workspace, real);
     const isInside = route.split("/")[0] !== "..";
-    return { disk: remote.disk, real, shown: isInside ? route || "." : real, zone: isInside ? "workspace" : "outside" };
+    const zone = isInside ? "workspace" : "outside";
+    return { disk: remote.disk, real, shown: isInside ? route || "." : real, zone, workspace };
   }
 
   async #locateHere(path: string): Promise<Omit<Place, "disk">> {
@@ -64,12 +67,13 @@ export class Places {
     const absolute = isForeignShare(path) ? path : resolve(workspace, path.replace(/^~(?=$|[\\/])/, homedir));
     const real = await followLinks(absolute, isForeignShare);
     if (isForeignShare(real)) return { real: resolve(workspace, real), shown: withSlashes(real), zone: "network" };
-    if (contains(workspace, real)) return { real, shown: pathIn(workspace, real), zone: "workspace" };
+    if (contains(workspace, real)) return { real, shown: pathIn(workspace, real), zone: "workspace", workspace };
     const readable = await Promise.all(this.#roots.readableRoots().map((root) => realpath(root).catch(() => root)));
     return {
       real,
       shown: withSlashes(real),
       zone: readable.some((root) => contains(root, real)) ? "readable" : "outside",
+      workspace,
     };
   }
 

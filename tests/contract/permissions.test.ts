@@ -1,4 +1,5 @@
-import { cpSync, mkdirSync, renameSync, symlinkSync } from "node:fs";
+import { mkdirSync, renameSync, symlinkSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { openHeadlessWindow } from "../support/headless-window.ts";
@@ -93,7 +94,7 @@ describe("the user's rules", () => {
     const { root, workspace } = rig.scratch;
     await rig.window.addRule({ effect: "deny", pattern: "a.txt", project: workspace });
     const [moved, copy] = [join(root, "moved"), join(root, "copy")];
-    cpSync(workspace, copy, { recursive: true });
+    await cp(workspace, copy, { recursive: true });
     const readIn = (folder) =>
       rig.window
         .newSession({ workspace: folder })

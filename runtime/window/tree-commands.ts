@@ -1,4 +1,5 @@
-import { cpSync, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { isAttached } from "../context/attachments.ts";
 import { forkSessionFile } from "../pi/fork.ts";
@@ -57,7 +58,7 @@ export function treeCommands({ window, dataFolder }: Backend): Handlers<typeof T
       // Folded results and members' runs name these, and the fork may outlive its source.
       for (const folderOf of [outputsOf, childrenOf])
         if (existsSync(folderOf(journal.file)))
-          cpSync(folderOf(journal.file), folderOf(fork.file), { recursive: true });
+          await cp(folderOf(journal.file), folderOf(fork.file), { recursive: true });
       await window.slot.open({ file: fork.file });
     },
   };

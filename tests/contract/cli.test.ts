@@ -7,6 +7,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { PI_DIST } from "../../scripts/slim-pi.ts";
 import { runCli, serverAndProject } from "../support/rig.ts";
 import { SHELL } from "../support/shell.ts";
+import { seedTeam } from "../support/teams.ts";
 
 async function cli(options = {}) {
   const rig = await serverAndProject(options);
@@ -30,6 +31,29 @@ it("prints the answer to stdout and the progress to stderr", async () => {
     stderr: "Reading.\n✓ read a.txt",
   });
   if (process.platform !== "win32") expect(statSync(sessionFiles(scratch)[0]).mode & 0o777).toBe(0o600);
+});
+
+it("prints the usage of /compact in --json", async () => {
+  const { run, server } = await cli({ flavour: "llamacpp", contextWindow: 8192, script: () => ({ text: "Noted." }) });
+  for (const word of ["alpha ", "beta ", "gamma "]) await run(["--continue", word.repeat(1000)]);
+  const { stdout } = await run(["--continue", "--json", "/compact"]);
+  expect(server.requests).toHaveLength(4);
+  const { promptTokens, cachedTokens } = server.requests[3];
+  expect(JSON.parse(stdout)).toMatchObject({ text: "", usage: { input: promptTokens - cachedTokens } });
+});
+
+it("makes a removed teammate again from its file, and leaves the user's own agents alone", async () => {
+  const { scratch } = await cli();
+  const teammates = (...args) => runCli(scratch, ["teammates", ...args]);
+  const define = (name) => scratch.write({ "job.json": JSON.stringify({ name, job: "Test.", workspace: "." }) });
+  define("Watcher");
+  await teammates("apply", "job.json");
+  await teammates("remove", "Watcher");
+  expect(await teammates("apply", "job.json")).toMatchObject({ exitCode: 0, stderr: "" });
+
+  seedTeam(scratch.dataFolder, { agents: { Reviewer: {} } });
+  define("Reviewer");
+  expect((await teammates("apply", "job.json")).stderr).toContain("already an agent named “Reviewer”");
 });
 
 it("sums the turn's usage in --json, with null for what was not reported", async () => {

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { isLocal, isSameServer, normaliseAddress } from "../../runtime/providers/address.ts";
 import { discoveryAddresses } from "../../runtime/providers/server.ts";
 import { apiOf } from "../../runtime/providers/vendor-models.ts";
@@ -77,4 +77,10 @@ test("a root that names its version gets no /v1", () => {
 
 test("servers are looked for on their usual loopback ports", () => {
   expect(discoveryAddresses()).toEqual([11434, 1234, 8080, 9931, 8000].map((port) => `http://localhost:${port}`));
+});
+
+test("KOCHAB_DISCOVERY takes addresses as --url does", () => {
+  vi.stubEnv("KOCHAB_DISCOVERY", "localhost:8081, http://127.0.0.1:8082/v1/,");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(discoveryAddresses()).toEqual(["http://localhost:8081", "http://127.0.0.1:8082"]);
 });

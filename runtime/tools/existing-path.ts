@@ -65,10 +65,9 @@ function similarName(wanted: string, names: string[]): string | null {
   return names.find((name) => parse(name).name === parse(wanted).name) ?? null;
 }
 
-/** A file of the same name in another folder of the workspace. */
-async function findElsewhere({ real, shown, zone, disk }: Place): Promise<string | undefined> {
-  if (zone !== "workspace") return undefined;
-  const workspace = real.slice(0, -shown.length);
+/** A file of the same name in the workspace. Models also invent absolute paths, such as /home/user/main.py. */
+async function findElsewhere({ real, workspace, disk }: Place): Promise<string | undefined> {
+  if (!workspace) return undefined;
   const files = await disk.walk(workspace, AbortSignal.timeout(SEARCH_MS)).catch(() => []);
   return files.find((file) => posix.basename(file) === disk.path.basename(real));
 }

@@ -99,8 +99,9 @@ test.each([
   ["src/utils/parser.js", "Did you mean src/util/parser.ts?"],
   ["src/util/parser", "Did you mean src/util/parser.ts?"],
   ["parser.ts", "Did you mean src/util/parser.ts?"],
+  ["../invented/parser.ts", "Did you mean src/util/parser.ts?"],
   ["unrelated.go", "Use find or ls"],
 ])("the missing %s gets: %s", async (path, advice) => {
   const tools = toolsWorkspace({ "报告2024.md": "", "src/util/parser.ts": "" });
-  await expect(tools.run("read", { path })).rejects.toThrow(`${path} does not exist. ${advice}`);
+  await expect(tools.run("read", { path })).rejects.toThrow(`${path.replace("..", "")} does not exist. ${advice}`);
 });

@@ -71,6 +71,10 @@ describe("judgeCalls", () => {
     expect(steps.map((_, n) => judgeCalls(steps.slice(0, n + 1)))).toEqual(Array(12).fill("fine"));
   });
 
+  test("other spacing does not hide a loop", () => {
+    expect(judgeCalls(["a = 1", "a  = 1", "  a=1"].map(step))).toBe("nudge");
+  });
+
   test("the order of keys does not hide a loop", () => {
     const steps = [
       { a: 1, b: 2 },

@@ -34,7 +34,12 @@ function loopLength(steps: readonly Step[], cycle: number): number {
 }
 
 function isSame(a: Step | undefined, b: Step | undefined): boolean {
-  return !!a && !!b && a.name === b.name && a.result === b.result && isDeepStrictEqual(a.args, b.args);
+  return !!a && !!b && a.name === b.name && a.result === b.result && isDeepStrictEqual(gist(a), gist(b));
+}
+
+/** A model whose edit has failed tries it again and again with other spacing. */
+function gist({ args }: Step): unknown {
+  return JSON.parse(JSON.stringify(args).replaceAll(" ", ""));
 }
 
 const VERBS = `add apply build change check commit continue create delete edit examine execute explore fetch find fix

@@ -51,7 +51,7 @@ export class AppWindow {
     // Elsewhere the executable has it. Decoding it must not hold up the page.
     const icon = (): NativeImage =>
       nativeImage.createFromPath(join(import.meta.dirname, "icon.png")).resize({ width: 256 });
-    if (process.platform === "linux") page.once("did-finish-load", () => this.window.setIcon(icon()));
+    if (process.platform === "linux") this.window.once("ready-to-show", () => this.window.setIcon(icon()));
     void this.window.loadURL(PAGE_URL);
   }
 

@@ -62,7 +62,8 @@ export class WorkerHost {
     this.#page = page;
     this.memory = memory;
     this.#services = services;
-    this.#start(false);
+    // Started with the page's own process, it would slow that down, and show its session no sooner.
+    page.once("did-navigate", () => this.#worker || this.#isClosing || this.#start(false));
   }
 
   /** Joins the page and the worker directly, so that a stream never passes through main. */

@@ -1,7 +1,7 @@
 // Writes dist/: the command line, the worker, main, the preload script and the page.
 import { cp, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, type Plugin as BundlePlugin, build } from "esbuild";
 import { build as buildPage, type Plugin, type Rolldown } from "vite";
 import manifest from "../package.json" with { type: "json" };
 import { WASM_FILES } from "../runtime/tools/commands/parsers.ts";
@@ -35,6 +35,13 @@ const forNode: BuildOptions = {
 const inWebWorkers: string[] = [];
 const listModules: Plugin = { name: "list-modules", moduleParsed: ({ id }) => void inWebWorkers.push(id) };
 
+/** The log's remote transport, which is never used, would load Node's HTTP and TLS at each launch. */
+const localLog: BundlePlugin = {
+  name: "local-log",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /electron-log.+transports.remote\.js$/ }, () => ({ contents: "module.exports = () => null;" })),
+};
+
 await rm(dist, { recursive: true, force: true });
 const [page, ...bundles] = await Promise.all([
   buildPage({
@@ -59,7 +66,13 @@ const [page, ...bundles] = await Promise.all([
     chunkNames: "runtime-[name]-[hash]",
     define: { PI_BUNDLED_NODE: "true" },
   }),
-  build({ ...forNode, entryPoints: ["electron/main.ts"], splitting: true, chunkNames: "main-[name]-[hash]" }),
+  build({
+    ...forNode,
+    entryPoints: ["electron/main.ts"],
+    splitting: true,
+    plugins: [localLog],
+    chunkNames: "main-[name]-[hash]",
+  }),
   build({
     ...forNode,
     entryPoints: ["electron/preload.ts"],

@@ -2,6 +2,7 @@ import "./app/zod-config.ts";
 import "./features/desktop/follow-preferences.ts";
 import "./i18n/index.ts";
 import "./themes/index.ts";
+import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/app.tsx";
 import { connectToWorker } from "./app/worker.ts";
@@ -11,10 +12,11 @@ import { PaletteHost } from "./features/palette/palette-host.tsx";
 joinDesktop();
 void connectToWorker();
 const root = document.getElementById("root");
-if (root)
-  createRoot(root).render(
-    <>
-      <App />
-      <PaletteHost />
-    </>,
-  );
+const page = (
+  <>
+    <App />
+    <PaletteHost />
+  </>
+);
+// Chromium caches only the code that has run when this script ends, so the first render is part of it.
+if (root) flushSync(() => createRoot(root).render(page));

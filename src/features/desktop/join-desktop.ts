@@ -39,7 +39,8 @@ function isInDialog(target: EventTarget | null): boolean {
 let shownMenus = "";
 
 function showMenus(): void {
-  if (!document.hasFocus()) return;
+  // Building them must not hold up the first paint.
+  if (!document.hasFocus() || useWindow.getState().link === "starting") return;
   const actions = ACTIONS.flatMap(({ menu, ...action }) => (menu ? [{ ...action, menu }] : []));
   // This runs for each batch of a stream, so labels are made only after a change.
   const wanted = `${i18next.language} ${actions.map(isEnabled)}`;

@@ -76,11 +76,14 @@ export class Checkpoints {
     return this.#inTurn(({ root, history }) => {
       const snapshot = this.#require(id);
       const known = (path: string): Entry => history.read(() => history.entryIn(this.#require(id), path));
-      const entry = known(pathIn(root, file));
+      const own = pathIn(root, file);
+      const entry = known(own);
       const pins = pinsFor(root, file, isSaved(entry) ? entry : this.#inspect(file));
       if (!pins) return false;
       // In a whole snapshot, a folder would say that all its names are known.
-      const news = [...pins].filter(([path, pin]) => pin.kind !== "folder" && (pin === entry || !isSaved(known(path))));
+      const news = [...pins].filter(
+        ([path, { kind }]) => kind !== "folder" && (path === own || known(path).kind === "unknown"),
+      );
       history.pin(snapshot, new Map(news));
       return true;
     }).catch(() => false);

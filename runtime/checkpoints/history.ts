@@ -60,6 +60,9 @@ export class History {
 
   /** The sorted paths that may differ between two snapshots. */
   pathsTouched(a: Snapshot, b: Snapshot): string[] {
+    const part = [a, b].find(({ whole }) => !whole);
+    if (part)
+      return this.#sql<string>("SELECT path FROM pins WHERE snapshot = ? ORDER BY path").pluck().all(part.number);
     const sql = `
       SELECT path FROM entries INDEXED BY entries_by_start WHERE project = :project AND since > :low AND since <= :high
       UNION SELECT path FROM entries INDEXED BY entries_by_end WHERE project = :project AND until > :low AND until <= :high

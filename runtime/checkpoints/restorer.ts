@@ -50,7 +50,8 @@ export class Restorer {
       action.catch((error: Error) => failed.push({ path: step.path, reason: error.message }));
 
     // Deletions go first, since they clear the way where a file and a folder have swapped places.
-    for (const step of steps) if (step.wanted.kind === "absent") await attempt(step, this.#delete(step));
+    // The latest go first, for only the snapshot of a folder's first file knows that the folder is new.
+    for (const step of steps.toReversed()) if (step.wanted.kind === "absent") await attempt(step, this.#delete(step));
     steps.sort((a, b) => a.path.length - b.path.length);
     for (const step of steps) if (step.wanted.kind !== "absent") await attempt(step, this.#create(step));
     return failed;

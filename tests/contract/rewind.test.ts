@@ -170,6 +170,13 @@ it("saves an ignored file before a file tool changes it", async () => {
   expect([read(".env"), read("out/new.txt")]).toEqual(["KEY=1", null]);
 });
 
+it("removes a folder that several writes made", async () => {
+  const rig = await windowRig({ script: [write("new/a.txt", "a"), write("new/deep/b.txt", "b"), done] });
+  await rig.window.send({ text: "Write them" });
+  await rig.window.rewind({ turnId: rig.window.items[0].id, ...both });
+  expect(existsSync(diskOf(rig).at("new"))).toBe(false);
+});
+
 it("asks, even in Full, when no checkpoint can be made", async () => {
   const { window, scratch } = await windowRig({ settings: { approval: "full" }, script: [write("a.txt", "x")] });
   writeFileSync(join(scratch.dataFolder, "checkpoints"), "a file where the store should be");

@@ -170,6 +170,16 @@ describe("include", () => {
     expect(await changesSince(earlier)).toEqual([]);
   });
 
+  test("keeps a saved file whose place a new folder is about to take", async () => {
+    const { checkpoints, write, file, text, rewind } = checkpointsProject({ notes: "mine" });
+    const before = await checkpoints.snapshot();
+    remove(file("notes"));
+    await checkpoints.include(before, file("notes/a"));
+    write({ "notes/a": "new" });
+    expect((await rewind(before)).paths).toEqual(["notes", "notes/a"]);
+    expect(text("notes")).toBe("mine");
+  });
+
   test("is false for what it cannot save", async () => {
     const files = { huge: "x".repeat(21), "folder/a": "", "node_modules/a": "" };
     const { checkpoints, file } = checkpointsProject(files, { fileBytes: 10, namedFileBytes: 20 });

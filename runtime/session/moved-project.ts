@@ -9,12 +9,12 @@ const LastSeen = z.object({ workspace: z.string(), targetKey: z.string() });
 
 /**
  * Gives a folder that was moved within its drive the target and the rules that it had, however it is opened.
- * A file number alone would not tell it from a new folder, for numbers are used again.
+ * A file number alone would not tell it from a new folder, for numbers are used again, and on every drive.
  */
 export function followIfMoved(db: Db, workspace: string): void {
   const stats = statSync(workspace, { bigint: true, throwIfNoEntry: false });
   if (!stats?.birthtimeNs) return;
-  const name = `folder:${stats.ino}:${stats.birthtimeNs}` as const;
+  const name = `folder:${stats.dev}:${stats.ino}:${stats.birthtimeNs}` as const;
   const last = readSetting(db, name, LastSeen);
   const targetKey = projectTargetKey(workspace);
   if (last?.targetKey === targetKey) return;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Rule } from "../protocol/approvals.ts";
 import type { Db } from "./database.ts";
 import { projectKey } from "./projects.ts";
@@ -21,6 +22,10 @@ export function removeRule(db: Db, id: number): void {
 
 /** For a project whose folder was renamed. The old one keeps them too, in case it comes back. */
 export function copyRules(db: Db, from: string, to: string): void {
-  for (const { effect, pattern, project } of listRules(db))
-    if (project !== null && projectKey(project) === projectKey(from)) addRule(db, { effect, pattern, project: to });
+  // Where another folder has taken the name, the grants under it may have been given to that one.
+  const isTaken = existsSync(from);
+  for (const { effect, pattern, project } of listRules(db)) {
+    const isIts = project !== null && projectKey(project) === projectKey(from) && !(isTaken && effect === "allow");
+    if (isIts) addRule(db, { effect, pattern, project: to });
+  }
 }

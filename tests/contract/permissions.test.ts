@@ -104,6 +104,19 @@ describe("the user's rules", () => {
     expect(await readIn(moved)).toBe("denied");
   });
 
+  it("give a renamed project no grant of the one that took its name", async () => {
+    const rig = await windowRig({ files });
+    const { root, workspace } = rig.scratch;
+    const moved = join(root, "moved");
+    renameSync(workspace, moved);
+    mkdirSync(workspace);
+    await rig.window.newSession({ workspace });
+    await outcomeOf(rig, CALLS.other, "always");
+    expect(await outcomeOf(rig, CALLS.other)).toBe("done");
+    await rig.window.newSession({ workspace: moved });
+    expect(await outcomeOf(rig, CALLS.other)).toMatch(/^asks/);
+  });
+
   it.each(["deny", "ask"])("to %s a file keep its lines out of a search that does not name it", async (effect) => {
     const rig = await windowRig({ files: { "keys/secret.txt": "pin 4711", "src/a.txt": "pin it" } });
     await rig.window.addRule({ effect, pattern: "secret.txt", project: null });

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { writePiSession } from "../../tests/support/pi-sessions.ts";
 import type { RecordedRequest, Reply } from "../../tests/support/scripted-server/index.ts";
@@ -22,8 +22,18 @@ const PAIRS = [
 
 type Times = Partial<Record<keyof typeof DOORS, { ms: number }>>;
 
+/** A tool's error also names the file, so a change is looked for on disk. */
+function isDone({ call, proof, leaves = {} }: Use, requests: RecordedRequest[], workspace: string): boolean {
+  const heard = requests.flatMap(({ messages }) => messages.filter(({ role }) => !call || role === "tool"));
+  return (
+    heard.some(({ text }) => text.includes(proof)) &&
+    !heard.some(({ text }) => text === "/compact") &&
+    Object.entries(leaves).every(([path, text]) => readFileSync(join(workspace, path), "utf8") === text)
+  );
+}
+
 async function visit(open: OpenAgent, stage: Stage, use: Use): Promise<Record<Moment, number>> {
-  const { prompt = PROMPT, history, proof } = use;
+  const { prompt = PROMPT, history, answer } = use;
   const { agentFolder, workspace } = stage.scratch;
   use.arrange?.(stage.scratch);
   rmSync(join(agentFolder, "sessions"), { recursive: true, force: true });
@@ -35,9 +45,8 @@ async function visit(open: OpenAgent, stage: Stage, use: Use): Promise<Record<Mo
     const answered = now();
     const requests = stage.server.requests.splice(0);
     const [first, last] = [requests[0], requests.at(-1)];
-    const isAnswered = prompt === "/compact" || text.endsWith(ANSWER);
-    const isProven = requests.some(({ messages }) => messages.some(({ text }) => text.includes(proof)));
-    if (!first || !last || !isProven || !isAnswered) {
+    const isAnswered = prompt === "/compact" || text.endsWith(answer?.text ?? ANSWER);
+    if (!first || !last || !isAnswered || !isDone(use, requests, workspace)) {
       throw new Error(`The work was not done: ${last?.messages.at(-1)?.text.slice(0, 300)}`);
     }
     return { opened, sent, firstRequest: first.receivedAt, lastRequest: last.receivedAt, answered };

@@ -20,8 +20,10 @@ export interface Use {
   /** The model's first reply. */
   call?(request: RecordedRequest): Call;
   answer?: Reply;
-  /** A request holds this, if the work was really done. */
+  /** A request holds this, in the call's result where there is one, if the work was really done. */
   proof: string;
+  /** Files as they must be afterwards. */
+  leaves?: Record<string, string>;
 }
 
 export interface Feature {
@@ -60,6 +62,15 @@ function editing(path: string, text: string): Use {
     arrange: (scratch) => scratch.write({ [path]: text }),
     call: (request) => editCall(request, { path, oldText: OLD, newText: NEW }),
     proof: path,
+    leaves: { [path]: text.replace(OLD, NEW) },
+  };
+}
+
+function commanding(files: number): Use {
+  return {
+    files: tree(files),
+    call: (request) => shellCall(request, "echo made >> out.txt; echo saved"),
+    proof: "saved",
   };
 }
 
@@ -107,6 +118,7 @@ export const FEATURES: Record<string, Feature> = {
       arrange: ({ workspace }) => rmSync(join(workspace, "a.ts"), { force: true }),
       call: () => ({ name: "write", args: { path: "a.ts", content: source(lines) } }),
       proof: "a.ts",
+      leaves: { "a.ts": source(lines) },
     }),
   },
   shell: {
@@ -141,16 +153,16 @@ export const FEATURES: Record<string, Feature> = {
     span: TOOL,
     at: (files) => ({ files: tree(files, () => "."), call: () => ({ name: "ls", args: {} }), proof: "part-0.ts" }),
   },
-  "checkpoint of a command": {
+  "checkpoint of a first command": {
     unit: "files",
     usual: 2000,
     span: TOOL,
     at: (files) => ({
-      files: tree(files),
-      call: (request) => shellCall(request, "echo made >> out.txt; echo saved"),
-      proof: "saved",
+      ...commanding(files),
+      arrange: ({ dataFolder }) => rmSync(join(dataFolder, "checkpoints"), { recursive: true, force: true }),
     }),
   },
+  "checkpoint of a command": { unit: "files", usual: 2000, span: TOOL, at: commanding },
   "checkpoint of an edit": {
     unit: "files",
     usual: 2000,

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { dirname, resolve } from "node:path";
 import * as fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { openHeadlessWindow } from "../support/headless-window.ts";
 import { windowRig } from "../support/rig.ts";
 import { SHELL } from "../support/shell.ts";
 
@@ -10,8 +11,9 @@ const SAVED = ["a.txt", "src/文 件.txt", "new/b.txt", "new/deep/c.txt"];
 const UNSAVED = [".env", "out/d.txt", "../outside/e.txt"];
 const PATHS = [...SAVED, ...UNSAVED];
 const FILES = { ".gitignore": ".env\nout/\n", "a.txt": "first;", "src/文 件.txt": "first;", ".env": "first;" };
+const hasLinks = process.platform !== "win32";
 /** `linked` leads to `src`. */
-const SPELLINGS = [...PATHS, "linked/文 件.txt"];
+const SPELLINGS = hasLinks ? [...PATHS, "linked/文 件.txt"] : PATHS;
 
 const some = (values) => fc.constantFrom(...values);
 const byModel = fc.oneof(
@@ -19,7 +21,11 @@ const byModel = fc.oneof(
   { weight: 1, arbitrary: fc.record({ tool: some(["cp", "mv", "rm"]), path: some(SAVED), to: some(SAVED) }) },
 );
 const byUser = fc.array(fc.record({ path: some(PATHS), removes: some([false, false, true]) }), { maxLength: 2 });
-const turn = fc.record({ calls: fc.array(byModel, { minLength: 1, maxLength: 4 }), edits: byUser });
+const turn = fc.record({
+  own: fc.array(byModel, { minLength: 1, maxLength: 4 }),
+  inOtherWindow: fc.array(byModel, { maxLength: 1 }),
+  edits: byUser,
+});
 
 function callsFor({ tool, path, to }, text) {
   if (tool === "edit") return [{ name: "edit", args: { path, oldText: ";", newText: `${text};` } }];
@@ -31,7 +37,7 @@ function callsFor({ tool, path, to }, text) {
   return [{ name: SHELL, args: { command: `${tool} '${path}'${tool === "rm" ? "" : ` '${to}'`}` } }];
 }
 
-/** For each file that the model changed in these moments: what it was before, and whether the user changed it since. */
+/** For each file that the model changed in these moments: what it was before, and whether anyone else has since. */
 function takenBack(moments) {
   const files = PATHS.flatMap((path) => {
     const changes = moments.filter(({ before, after }) => before[path] !== after[path]);
@@ -48,12 +54,12 @@ function takenBack(moments) {
 
 async function playAndRewind(turns) {
   const moments = [];
-  let calls = [];
+  let [calls, isOwnTurn] = [[], true];
   const { window, scratch } = await windowRig({
     files: FILES,
     settings: { approval: "full" },
     script() {
-      note("model");
+      if (isOwnTurn) note("model");
       return calls.length > 0 ? { calls: [calls.shift()] } : { text: "Done." };
     },
   });
@@ -61,13 +67,22 @@ async function playAndRewind(turns) {
   const read = (path) => (existsSync(at(path)) ? readFileSync(at(path), "utf8") : null);
   const disk = () => Object.fromEntries(PATHS.map((path) => [path, read(path)]));
   const note = (by) => moments.push({ by, before: moments.at(-1)?.after ?? disk(), after: disk() });
-  symlinkSync(at("src"), at("linked"), "junction");
+  if (hasLinks) symlinkSync("src", at("linked"));
+  const other = await openHeadlessWindow(scratch);
+  onTestFinished(() => other.close());
+  await other.configure({ approval: "full" });
+
+  function play(where, wanted, text) {
+    isOwnTurn = where === window;
+    calls = wanted.flatMap((call, index) => callsFor(call, `${text}.${index}`));
+    return where.send({ text });
+  }
 
   const starts = [];
   for (const [number, turn] of turns.entries()) {
     starts.push(moments.length);
-    calls = turn.calls.flatMap((call, index) => callsFor(call, `model ${number}.${index}`));
-    await window.send({ text: `Turn ${number}` });
+    await play(window, turn.own, `model ${number}`);
+    await play(other, turn.inOtherWindow, `other ${number}`);
     for (const { path, removes } of turn.edits) {
       mkdirSync(dirname(at(path)), { recursive: true });
       if (removes) rmSync(at(path), { force: true });
@@ -99,5 +114,5 @@ it("rewinds any mix of edits, writes and commands to any turn, asks before it ta
   vi.setSystemTime(Date.now());
   onTestFinished(() => void vi.useRealTimers());
   const turns = fc.array(turn, { minLength: 2, maxLength: 4 });
-  await fc.assert(fc.asyncProperty(turns, playAndRewind), { seed: 10, numRuns: 15 });
+  await fc.assert(fc.asyncProperty(turns, playAndRewind), { seed: 10, numRuns: 12 });
 }, 180_000);

@@ -7,7 +7,7 @@ import { scratchFolder } from "../../../tests/support/app.ts";
 import type { Reply } from "../../../tests/support/scripted-server/index.ts";
 import { sourceLines } from "../material.ts";
 import { now } from "../sampling.ts";
-import { answer, type Desk, openStored } from "./desk.ts";
+import { answer, type Desk, openStored, untilReady } from "./desk.ts";
 import { type Sight, type Timing, timed } from "./stopwatch.ts";
 
 /** One go at a case, in the session "Long". */
@@ -224,7 +224,7 @@ export const CASES: Case[] = [
     async run(go) {
       const { page, scale, seed } = go;
       await button(page, "New session").click();
-      await page.getByRole("heading", { name: /What should we work on/ }).waitFor();
+      await untilReady(page);
       await button(page, /: (Agent|Crew)$/).click();
       await page.getByRole("menuitemradio", { name: "Crew" }).click();
       await button(page, "Trace").click();

@@ -24,6 +24,11 @@ export function answer(seed: number): string {
   );
 }
 
+/** Its worker has opened the project and found the model. Looks in each frame, where a locator waits up to 500 ms. */
+export async function untilReady(page: Page): Promise<void> {
+  await page.waitForFunction(() => document.body?.textContent.includes("What should we work on"));
+}
+
 /** The real app on a project with stored sessions, given as numbers of messages by title. */
 export async function withDesk<Result>(
   sessions: Record<string, number>,
@@ -45,7 +50,7 @@ export async function withDesk<Result>(
   const server = await startLocalModel({ contextWindow: 262_144, script: () => ({ text: "The work so far." }) });
   const app = await launchApp({ dataDir, workspace, env: { KOCHAB_DISCOVERY: server.url } });
   try {
-    await app.page.getByRole("heading", { name: /What should we work on/ }).waitFor();
+    await untilReady(app.page);
     return await use({ app, server });
   } finally {
     await app.close();

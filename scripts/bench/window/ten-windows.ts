@@ -3,7 +3,7 @@ import { button } from "../../../tests/app/fixtures.ts";
 import type { App } from "../../../tests/support/app.ts";
 import { printTable, type Target, whole } from "../report.ts";
 import { now, sum } from "../sampling.ts";
-import { withDesk } from "./desk.ts";
+import { untilReady, withDesk } from "./desk.ts";
 import { timed } from "./stopwatch.ts";
 
 const WINDOWS = 10;
@@ -16,12 +16,8 @@ async function megabytes({ electronApp }: App): Promise<number> {
   return sum(metrics.map(({ memory }) => memory.workingSetSize)) / 1024;
 }
 
-/** Timed until its worker has opened the project and found the model. */
 async function addWindow(app: App): Promise<Record<"ms" | "memory", number>> {
-  const ready = app.electronApp.waitForEvent("window").then(async (added) => {
-    await added.waitForFunction(() => document.body?.textContent.includes("What should we work on"));
-    return now();
-  });
+  const ready = app.electronApp.waitForEvent("window").then(untilReady).then(now);
   const press = (): Promise<void> => button(app.page, "New window").click();
   const { ms } = await timed(app.page, press, () => ready);
   return { ms, memory: await megabytes(app) };

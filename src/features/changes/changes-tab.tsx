@@ -13,7 +13,7 @@ import { ChangedFile } from "./changed-file.tsx";
 import { useChanges } from "./store.ts";
 
 /** One command can change thousands. */
-const FIRST_FILES = 50;
+const FIRST_FILES = 20;
 const FIRST_TURNS = 10;
 
 export function ChangesTab(): ReactNode {

@@ -5,6 +5,7 @@ import { parameters } from "./parameters.ts";
 import type { Tool } from "./tool.ts";
 
 const MAX_QUOTED_CHARACTERS = 200;
+const ASSIGNMENT = /^["']?[ \t]*([=:])/;
 
 interface EditArgs {
   path: string;
@@ -35,18 +36,19 @@ function replacing({ path, oldText, newText }: EditArgs): Change {
       if (oldText === newText) throw new Error("oldText and newText are the same. Put the changed text in newText.");
       const lines = toLf(text);
       const replacement = await findReplacement(lines, toLf(oldText), toLf(newText));
-      if (knowledge === "unread") refuseBlindInsertion(name, lines, replacement);
+      if (knowledge === "unread") refuseSecondValue(name, lines, replacement);
       return applyKeepingLineEnds(text, replacement);
     },
   };
 }
 
 /** A model that guesses at a file replaces `LIMIT` with `LIMIT = 5`, and would leave `LIMIT = 5 = 3`. */
-function refuseBlindInsertion(name: string, lines: string, { start, end, text }: Replacement): void {
+function refuseSecondValue(name: string, lines: string, { start, end, text }: Replacement): void {
   const matched = lines.slice(start, end);
   const [rest = ""] = lines.slice(end, end + MAX_QUOTED_CHARACTERS).split("\n");
-  if (!text.startsWith(matched) || matched.endsWith("\n") || rest.trim() === "") return;
+  const sign = ASSIGNMENT.exec(rest)?.[1];
+  if (!sign || !text.startsWith(matched) || ASSIGNMENT.exec(text.slice(matched.length))?.[1] !== sign) return;
   throw new Error(
-    `Not changed: you have not read ${name}, and oldText stops in the middle of a line. Edit again with this as oldText:\n${matched}${rest}`,
+    `Not changed: in ${name}, the old value would stay beside the new one. Give this as oldText, and all of it, changed, as newText:\n${matched}${rest}`,
   );
 }

@@ -78,7 +78,7 @@ function renderPage({ first, lines, isLastCut, total }: LineWindow, limit: numbe
     if (last === total) return "";
     // A small model obeys this even when it has all that it asked for, and pages through the file line by line.
     const advice = last - first + 1 === limit ? "" : ` Continue with offset=${last + 1}.`;
-    return `\n[Lines ${first}-${last}${total === null ? "" : ` of ${total}`}.${advice}]`;
+    return `\n[Lines ${first}-${last} of ${total ?? "many"}.${advice}]`;
   };
   const wholeLines = (count: number): string => lines.slice(0, count).join("\n") + footer(first + count - 1);
   const count = largestFitting(lines.length - Number(isLastCut), maxTokens, wholeLines);

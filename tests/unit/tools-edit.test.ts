@@ -67,15 +67,25 @@ describe("edit", () => {
     );
   });
 
-  test("adds to the middle of a line only in a file that the model has read", async () => {
-    const tools = toolsWorkspace({ a: "const LIMIT = 3;\r\nconst STEP = 1;\r\n" });
-    const edit = (oldText, newText) => tools.run("edit", { path: "a", oldText, newText });
-    await expect(edit("LIMIT", "LIMIT = 5")).rejects.toThrow(/have not read a.*\nLIMIT = 3;$/);
-    await edit("LIMIT = 3;", "LIMIT = 3; // At most");
-    await edit("At most\n", "At most\nlet count;\n");
+  test.each([
+    ["const LIMIT = 3;\r\nnext\r\n", "LIMIT", "LIMIT = 5", "LIMIT = 3;"],
+    ['{ "port": 80 }', "port", 'port": 81', 'port": 80 }'],
+  ])("a second value in %j is refused until the file is read", async (original, oldText, newText, quoted) => {
+    const tools = toolsWorkspace({ a: original });
+    const edit = () => tools.run("edit", { path: "a", oldText, newText });
+    expect((await edit().catch((error) => error)).message.split("\n").slice(1)).toEqual([quoted]);
+    expect(tools.bytes("a").toString()).toBe(original);
     await tools.run("read", { path: "a" });
-    await edit("STEP", "STEP_SIZE");
-    expect(tools.bytes("a").toString()).toBe("const LIMIT = 3; // At most\r\nlet count;\r\nconst STEP_SIZE = 1;\r\n");
+    expect((await edit()).text).toBe("Changed a.");
+  });
+
+  test.each([
+    ["x = 1;", "x = 1", "x = 10"],
+    ["f(a + b);", "a + b", "a + b + c"],
+    ["let x = 1;", "let x", "let x: number"],
+    ["STEP = 1", "STEP", "STEP_SIZE"],
+  ])("%j may grow in mid-line unread", async (original, oldText, newText) => {
+    expect(await edited(original, oldText, newText)).toBe(original.replace(oldText, newText));
   });
 
   test("gives a short text, and the diff apart", async () => {

@@ -62,7 +62,7 @@ test("a 2 GB log is paged without being counted, and cannot be edited", async ()
   const lines = Array.from({ length: 200_000 }, (_, index) => `请求 ${index + 1} 完成\n`);
   truncateSync(tools.put("big.log", lines.join("")), 2 ** 31);
   expect(await tools.text("read", { path: "big.log", offset: 150_000, limit: 1 })).toBe(
-    "请求 150000 完成\n[Lines 150000-150000.]",
+    "请求 150000 完成\n[Lines 150000-150000 of many.]",
   );
   await expect(tools.run("edit", { path: "big.log", oldText: "a", newText: "b" })).rejects.toThrow("too large");
 });

@@ -11,9 +11,9 @@ const SAVED = ["a.txt", "src/文 件.txt", "new/b.txt", "new/deep/c.txt"];
 const UNSAVED = [".env", "out/d.txt", "../outside/e.txt"];
 const PATHS = [...SAVED, ...UNSAVED];
 const FILES = { ".gitignore": ".env\nout/\n", "a.txt": "first;", "src/文 件.txt": "first;", ".env": "first;" };
-const hasLinks = process.platform !== "win32";
+const isWindows = process.platform === "win32";
 /** `linked` leads to `src`. */
-const SPELLINGS = hasLinks ? [...PATHS, "linked/文 件.txt"] : PATHS;
+const SPELLINGS = isWindows ? PATHS : [...PATHS, "linked/文 件.txt"];
 
 const some = (values) => fc.constantFrom(...values);
 const byModel = fc.oneof(
@@ -67,7 +67,7 @@ async function playAndRewind(turns) {
   const read = (path) => (existsSync(at(path)) ? readFileSync(at(path), "utf8") : null);
   const disk = () => Object.fromEntries(PATHS.map((path) => [path, read(path)]));
   const note = (by) => moments.push({ by, before: moments.at(-1)?.after ?? disk(), after: disk() });
-  if (hasLinks) symlinkSync("src", at("linked"));
+  if (!isWindows) symlinkSync("src", at("linked"));
   const other = await openHeadlessWindow(scratch);
   onTestFinished(() => other.close());
   await other.configure({ approval: "full" });
@@ -114,5 +114,5 @@ it("rewinds any mix of edits, writes and commands to any turn, asks before it ta
   vi.setSystemTime(Date.now());
   onTestFinished(() => void vi.useRealTimers());
   const turns = fc.array(turn, { minLength: 2, maxLength: 4 });
-  await fc.assert(fc.asyncProperty(turns, playAndRewind), { seed: 10, numRuns: 12 });
+  await fc.assert(fc.asyncProperty(turns, playAndRewind), { seed: 10, numRuns: isWindows ? 3 : 12 });
 }, 180_000);

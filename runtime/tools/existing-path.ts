@@ -6,19 +6,20 @@ import type { Place } from "./places.ts";
 const SEARCH_MS = 2000;
 
 /** The error for a missing path names what the model probably meant. */
-export async function statExisting(place: Place): Promise<FileStats> {
+export async function statExisting(
+  place: Place,
+  advice = "Leave out path to use the project folder.",
+): Promise<FileStats> {
   const stats = await place.disk.stat(place.real);
   if (stats) return stats;
   if (place.zone === "savedOutput") throw new Error(`${place.shown} is not saved. Run the command again.`);
   const guess = (await respell(place)) ?? (await findElsewhere(place));
-  throw new Error(
-    `${place.shown} does not exist. ${guess ? `Did you mean ${guess}?` : "Use find or ls to locate it."}`,
-  );
+  throw new Error(`${place.shown} does not exist. ${guess ? `Did you mean ${guess}?` : advice}`);
 }
 
 /** Refuses pipes and devices too, since reading one may never end. */
 export async function statFile(place: Place): Promise<FileStats> {
-  const stats = await statExisting(place);
+  const stats = await statExisting(place, "Use find or ls to locate it.");
   if (stats.isDirectory()) throw new Error(`${place.shown} is a folder. Use ls to see its files.`);
   if (!stats.isFile()) throw new Error(`${place.shown} is not a regular file.`);
   return stats;

@@ -217,3 +217,8 @@ describe("saving", () => {
     await expect(edit(tools, "a")).rejects.toThrow("a is read-only");
   });
 });
+
+test("an edit that is made again is told that it has been made", async () => {
+  await expect(edited("a\ncurrency: USD\n", "EUR", "USD")).rejects.toThrow("newText is, at line 2");
+  await expect(edited("keep(a)\ndrop(b)\n", "keep(a)\ndorp(b)", "keep(a)")).rejects.toThrow("file. Copy it exactly");
+});

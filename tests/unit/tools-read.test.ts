@@ -105,3 +105,12 @@ test.each([
   const tools = toolsWorkspace({ "报告2024.md": "", "src/util/parser.ts": "" });
   await expect(tools.run("read", { path })).rejects.toThrow(`${path.replace("..", "")} does not exist. ${advice}`);
 });
+
+test.each([
+  ["read", { path: "nowhere/x" }, "Use find or ls"],
+  ["find", { pattern: "*", path: "nowhere/x" }, "Leave out path"],
+  ["grep", { pattern: "a", path: "nowhere/x" }, "Leave out path"],
+  ["ls", { path: "nowhere/x" }, "Leave out path"],
+])("%s on an invented path names a step that can work", async (tool, args, advice) => {
+  await expect(toolsWorkspace({ "a.txt": "a" }).run(tool, args)).rejects.toThrow(advice);
+});

@@ -17,7 +17,14 @@ export async function findReplacement(text: string, oldText: string, newText: st
 
   const replacement = (await matchPunctuation(text, oldText, newText)) ?? (await matchLines(text, oldText, newText));
   if (replacement) return replacement;
-  throw new Error(`oldText is not in the file. ${nearestLines(text, oldText)}`);
+  throw new Error(`oldText is not in the file. ${alreadyMade(text, oldText, newText)}${nearestLines(text, oldText)}`);
+}
+
+/** A small model repeats an edit that has worked. A `newText` that is part of `oldText` was there before, too. */
+function alreadyMade(text: string, oldText: string, newText: string): string {
+  const at = text.indexOf(newText);
+  if (at < 0 || at !== text.lastIndexOf(newText) || oldText.includes(newText)) return "";
+  return `newText is, at line ${lineIndex(text, at) + 1}: if that is your change, it is done. Otherwise: `;
 }
 
 /** Keeps every character at its offset. */

@@ -14,6 +14,7 @@ export function Header(): ReactNode {
   const { t } = useTranslation();
   const workspace = useWindow((store) => store.workspace);
   const demo = useWindow((store) => store.demo);
+  const isStarting = useWindow((store) => store.link === "starting");
   const title = useSessionTitle();
   const isVisiting = useIsVisiting();
   const project = workspace && folderName(workspace);
@@ -36,7 +37,7 @@ export function Header(): ReactNode {
               <span className="truncate font-medium">{title}</span>
             </>
           ) : (
-            <span className="text-muted">{t("app.noFolder")}</span>
+            <span className="text-muted">{t(isStarting ? "app.name" : "app.noFolder")}</span>
           )}
         </h1>
       )}

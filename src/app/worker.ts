@@ -72,7 +72,7 @@ export function dismissProblem(): void {
 }
 
 /** Resolves once the store is true to the worker, or there will be no worker. */
-function settled(): Promise<void> {
+export function settled(): Promise<void> {
   return new Promise((resolve) => {
     const check = (): void => {
       const { link } = useWindow.getState();

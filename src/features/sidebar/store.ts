@@ -4,7 +4,7 @@ import { create } from "zustand";
 import type { ListedSession, Project, SessionList, SessionPage } from "../../../runtime/protocol/library.ts";
 import { useWhenChanged } from "../../app/use-when-changed.ts";
 import { useWindow, type WindowStore } from "../../app/window-store.ts";
-import { call } from "../../app/worker.ts";
+import { call, settled } from "../../app/worker.ts";
 import { focusComposer, isRunning } from "../composer/store.ts";
 
 export type SessionRef = Omit<ListedSession, "activeAt">;
@@ -99,7 +99,9 @@ export async function openFolder(): Promise<void> {
   if (workspace) await newSession(workspace);
 }
 
-export function newSessionHere(): Promise<void> {
+export async function newSessionHere(): Promise<void> {
+  // A window that is starting does not know its folder yet.
+  await settled();
   const { workspace } = useWindow.getState();
   return workspace ? newSession(workspace) : openFolder();
 }

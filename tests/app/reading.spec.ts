@@ -54,6 +54,12 @@ test("find counts matches in rows that are not rendered, and opens what hides th
   }
   await bar.getByRole("textbox").fill("(.*");
   await expect(bar.getByRole("status")).toHaveText("No matches");
+
+  await page.setViewportSize({ width: 800, height: 600 });
+  await page.keyboard.press("Control+Shift+G");
+  await expect(page.getByRole("complementary", { name: "Changes" })).toBeVisible();
+  // The panel must not cover it.
+  await bar.getByRole("button", { name: "Next match" }).click();
   await page.keyboard.press("Escape");
   await expect(bar).toBeHidden();
   await expect(composer(page)).toBeFocused();

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp, Search, X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useMemo, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { withResults } from "../../../runtime/protocol/member-results.ts";
 import { useWindow } from "../../app/window-store.ts";
@@ -42,6 +42,7 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
   const rounds = useWindow((store) => store.rounds);
   const input = useRef<HTMLInputElement>(null);
   const find = useMemo(() => createFinder(query), [query]);
+  const [searched, setSearched] = useState<string>();
   useMatchMarks(scroller, query, current);
 
   useEffect(() => {
@@ -59,11 +60,12 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
         matches,
         current: current ?? (matches.length > 0 ? nearest(matches, shown, scroller.current) : null),
       }));
+      setSearched(query);
     });
     return () => {
       isStale = true;
     };
-  }, [find, items, rounds, scroller]);
+  }, [find, query, items, rounds, scroller]);
 
   const count = t("find.count", { place: placeOfCurrent(store) + 1, total: matches.length });
   return (
@@ -84,7 +86,7 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
         className="min-w-0 flex-1 px-1 outline-none"
       />
       <output className="shrink-0 pr-1 text-faint text-xs tabular-nums">
-        {matches.length > 0 ? count : query.trim() && t("find.none")}
+        {matches.length > 0 ? count : searched?.trim() && t("find.none")}
       </output>
       <IconButton icon={ChevronUp} label={t("find.previous")} onClick={() => stepMatch(-1)} />
       <IconButton icon={ChevronDown} label={t("find.next")} onClick={() => stepMatch(1)} />

@@ -13,7 +13,7 @@ import { offeredTabs, type Tab } from "./tabs.ts";
 /** In a narrow window, more names would leave the session's title no room. */
 const MAX_NAMED_TABS = 3;
 
-/** Beside the conversation where there is room. Else it covers the transcript, but never an approval or the composer. */
+/** Beside the conversation where there is room. Else it covers the transcript, but never find, an approval or the composer. */
 export function Panel(): ReactNode {
   const { t } = useTranslation();
   const open = usePanel((store) => store.tab);
@@ -24,7 +24,7 @@ export function Panel(): ReactNode {
     <aside
       data-part="side-panel"
       aria-label={t(tab.title)}
-      className="relative col-start-1 row-start-1 m-2 w-104 max-w-[calc(100%-1rem)] justify-self-end overflow-clip rounded-lg border border-line bg-surface shadow-popup wide:col-start-2 wide:row-span-2 wide:m-0 wide:w-[min(100vw-53rem,max(30rem,36vw))] wide:max-w-none wide:rounded-none wide:rounded-br-xl wide:border-0 wide:border-l wide:bg-transparent wide:shadow-none"
+      className="relative col-start-1 row-start-1 m-2 w-104 max-w-[calc(100%-1rem)] justify-self-end overflow-clip rounded-lg border border-line bg-surface shadow-popup not-wide:[main:has(search)_&]:mt-11 wide:col-start-2 wide:row-span-2 wide:m-0 wide:w-[min(100vw-53rem,max(30rem,36vw))] wide:max-w-none wide:rounded-none wide:rounded-br-xl wide:border-0 wide:border-l wide:bg-transparent wide:shadow-none"
     >
       <div className="absolute inset-0 flex flex-col">
         <div className="flex h-10 shrink-0 items-center justify-between pr-2 pl-3">

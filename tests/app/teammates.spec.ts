@@ -205,6 +205,26 @@ test("one inbox takes a choice, a proposed routine and a failure, with one notif
   expect(await seriousFindings(page, "conversation")).toEqual([]);
 });
 
+test("Run now starts a routine, and is refused only while that run lasts", async ({ start }) => {
+  const { page, dataDir, workspace, server } = await start({ script: [{ text: "Looking", end: "hang" }] });
+  const db = openDatabase(dataDir);
+  hire(db, "Tess", workspace);
+  db.close();
+  await row(page, "Tess").click();
+  await button(page, "Routines and notes").click();
+  const settings = page.getByRole("dialog", { name: "Settings" });
+  await button(settings, "Add routine").click();
+  await field(settings, "What to do").fill("Run the tests.");
+  await button(settings, "Save").click();
+  await button(settings, "Run now").click();
+  await expect.poll(() => server.requests.length).toBe(1);
+  await expect(settings.getByRole("article")).toContainText("Running");
+  await button(settings, "Run now").click();
+  await expect(settings.getByRole("alert")).toContainText("has not ended");
+  await server.close();
+  await expect(settings.getByRole("alert")).toBeHidden();
+});
+
 test("started at login, Kochab runs teammates with no window, and ends with the last of them", async ({ start }) => {
   test.skip(process.platform !== "linux", "Elsewhere this would change the real user's login items");
   const app = await start({ script: [{ text: "Good morning." }] });

@@ -1,5 +1,5 @@
 import { Pause, Pencil, Play, Zap } from "lucide-react";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Problem } from "../../../runtime/protocol/problems.ts";
 import type { Routine, Run } from "../../../runtime/protocol/teammates.ts";
@@ -28,6 +28,9 @@ export function RoutineCard({ routine, history }: { routine: Routine; history: R
   const isPaused = nextAt === null;
   const schedule = formatSchedule(routine.schedule);
   const [latest] = history;
+  // "Its last run has not ended" must not outlast that run.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: as above
+  useEffect(() => setRefusal(null), [latest?.state]);
 
   return (
     <article aria-label={schedule} className="flex flex-col rounded-lg border border-line px-3 pt-2 pb-1">

@@ -42,7 +42,7 @@ export const library = {
     hint: "Find prompts, answers, commands and file paths in every project.",
     nothing: "No message holds all of these words. Try fewer, or other ones.",
     found_one: "1 match",
-    found_other: "{{count, number}} matches",
+    found_other: "{{count, number}} matches, at most 3 from each session",
     newest_one: "The newest match. Add a word to narrow the search.",
     newest_other: "The newest {{count, number}} matches. Add a word to narrow the search.",
     indexing_one: "1 session is still being read.",

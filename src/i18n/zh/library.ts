@@ -45,7 +45,7 @@ export const library: Translation<typeof english> = {
     results: "搜索结果",
     hint: "在所有项目中查找消息、回答、命令和文件路径。",
     nothing: "没有同时包含这些词的消息。请减少或更换关键词。",
-    found_other: "{{count, number}} 条结果",
+    found_other: "{{count, number}} 条结果，每个会话最多显示 3 条",
     newest_other: "仅显示最新的 {{count, number}} 条结果。添加关键词可缩小范围。",
     indexing_other: "还有 {{count, number}} 个会话正在读取。",
     kind: { title: "名称", user: "消息", text: "回答", tool: "工具调用", summary: "摘要" },

@@ -167,9 +167,10 @@ export const CASES: Case[] = [
   },
   {
     feature: "Open a result's card",
-    input: `${LINES} lines`,
+    input: "50 lines",
     async run(go) {
-      await ask(go, { calls: [{ name: "read", args: { path: "long.ts" } }] });
+      // Ten times the whole file would be cut to a result's 12,000 tokens.
+      await ask(go, { calls: [{ name: "read", args: { path: "long.ts", limit: 50 * go.scale } }] });
       const card = go.page.locator("[data-part=card] > button").last();
       return click(go.page, card, ["[data-part=card]", "export function"]);
     },

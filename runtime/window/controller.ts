@@ -34,6 +34,8 @@ const LOOK_TIMEOUT_MS = 15_000;
 export class WindowController {
   /** While it lasts, a teammate's conversation covers the window's own, which is blank. */
   visit: TeammateVisit | undefined;
+  /** The latest search for servers, which gives a window that has no model its first. */
+  serverSearch: Promise<unknown> | undefined;
   readonly feed = new Feed(() => {
     const cover = this.visit?.cover;
     return { state: { ...this.#state(), ...cover?.state }, items: cover?.items ?? this.slot.held?.watch.items ?? [] };
@@ -114,6 +116,7 @@ export class WindowController {
   }
 
   async runTurn(turn: (session: Session) => Promise<TurnResult>): Promise<TurnResult> {
+    if (!this.settings.model) await this.serverSearch;
     await this.slot.ready();
     // Another window may have changed them.
     const { workspace, trust, target } = this.session.parts;

@@ -1,4 +1,5 @@
 import type { Handlers } from "../protocol/calls.ts";
+import type { ServerStatus } from "../protocol/models.ts";
 import type { SERVER_COMMANDS } from "../protocol/servers.ts";
 import { firstChoice } from "../session/discovery.ts";
 import type { Backend } from "./backend.ts";
@@ -13,13 +14,19 @@ export function serverCommands({ window, host, db, models, keychain }: Backend):
     onChange: () => window.show({ pull: servers.pull, signIn: servers.signIn }),
   });
 
+  async function findServers(): Promise<ServerStatus[]> {
+    const listed = await servers.list();
+    const usable = listed.filter(({ models }) => models.length > 0);
+    if (!window.settings.model && usable.length > 0) window.configure({ model: firstChoice(usable) });
+    else window.lookAtModel();
+    return listed;
+  }
+
   return {
     async listServers() {
-      const listed = await servers.list();
-      const usable = listed.filter(({ models }) => models.length > 0);
-      if (!window.settings.model && usable.length > 0) window.configure({ model: firstChoice(usable) });
-      else window.lookAtModel();
-      return { servers: listed, keysPersist: await host.credentialsPersist() };
+      const search = findServers();
+      window.serverSearch = search.catch(() => {});
+      return { servers: await search, keysPersist: await host.credentialsPersist() };
     },
     testEndpoint: (input) => servers.test(input),
     async saveEndpoint(input) {

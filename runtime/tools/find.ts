@@ -23,7 +23,9 @@ export function findTool(places: Places): Tool<{ pattern: string; path?: string 
       const files = await withTimeLimit(signal, (limited) => place.disk.walk(place.real, limited));
       const names = files.filter(await globFilter(pattern, place)).map((file) => posix.join(place.shown, file));
       return {
-        text: listNames(names, maxTokens, "Narrow the pattern or path.") || `No files match. ${IGNORED_FILES_NOTE}`,
+        text:
+          listNames(names, maxTokens, "Narrow the pattern or path.") ||
+          `No files match by name; grep searches inside them. ${IGNORED_FILES_NOTE}`,
       };
     },
   };

@@ -32,7 +32,9 @@ describe("find", () => {
   });
 
   test("says why an ignored file is not found, also in an empty folder", async () => {
-    expect(await toolsWorkspace(PROJECT).text("find", { pattern: "*.log" })).toMatch(/^No files match.*\.gitignore/);
+    expect(await toolsWorkspace(PROJECT).text("find", { pattern: "*.log" })).toMatch(
+      /^No files match.*grep.*\.gitignore/,
+    );
     expect(await toolsWorkspace().text("find", { pattern: "*" })).toMatch(/^No files match/);
   });
 

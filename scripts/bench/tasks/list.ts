@@ -24,8 +24,7 @@ function becomes(file: keyof typeof PROJECT, from: string, to: string): Pick<Tas
   return { file, isDone: ({ text }) => text.trim() === PROJECT[file].replace(from, to).trim() };
 }
 
-/** Kochab may be changed for what these show. Easiest first. */
-const STUDIED: Task[] = [
+export const TASKS: Task[] = [
   { name: "port", prompt: "Which port is set in config.json?", isDone: says(/\b7431\b/) },
   {
     name: "create",
@@ -39,10 +38,6 @@ const STUDIED: Task[] = [
     ...becomes("src/limits.js", "RETRIES = 3", "RETRIES = 5"),
   },
   { name: "log", prompt: "Find the ERROR line in logs/server.log. What went wrong?", isDone: says(/quota/i) },
-];
-
-/** No change to Kochab may rest on these, so that they show whether one holds beyond the others. */
-const HELD_OUT: Task[] = [
   { name: "command", prompt: "Run `node stock.js` and tell me how many items are in stock.", isDone: says(/\b458\b/) },
   { name: "definition", prompt: "Which file defines the function formatPrice?", isDone: says(/\bdisplay\.js\b/) },
   {
@@ -58,5 +53,3 @@ const HELD_OUT: Task[] = [
       !execaSync(process.execPath, ["test.js"], { cwd: workspace, reject: false, timeout: 10_000 }).failed,
   },
 ];
-
-export const TASKS = [...STUDIED, ...HELD_OUT];

@@ -48,11 +48,11 @@ export const COMMAND_LINES = {
   Pi: (setting) => [...piArguments(setting), "-p"],
 } satisfies Record<string, CommandLine>;
 
-/** The same for both, with nothing of the user's but the path. Pi may not download ripgrep, so it gets Kochab's. */
+/** The same for both, with nothing of the user's but what runs programs. Pi may not download ripgrep, so it gets Kochab's. */
 export function environmentOf({ scratch }: Setting): Record<string, string | undefined> {
-  const { PATH, SystemRoot, ProgramFiles } = process.env;
+  const { PATH, SystemRoot, ProgramFiles, NODE_OPTIONS } = process.env;
   return {
-    ...{ PATH: dirname(rgPath) + delimiter + PATH, SystemRoot, ProgramFiles },
+    ...{ PATH: dirname(rgPath) + delimiter + PATH, SystemRoot, ProgramFiles, NODE_OPTIONS },
     ...{ PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" },
     ...scratch.env,
   };

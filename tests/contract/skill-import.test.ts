@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -10,6 +10,7 @@ import { beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import type { SkillSource } from "../../runtime/protocol/resources.ts";
 import { importSkills, removeSkill } from "../../runtime/resources/import-skills.ts";
 import { makeScratch, type Scratch } from "../support/scratch.ts";
+import { hasProgram } from "../support/shell.ts";
 
 const skill = (name: string, body = "") =>
   strToU8(`---\r\nname: ${name}\r\ndescription: About ${name}.\r\n---\r\n${body}`);
@@ -98,12 +99,13 @@ it("imports a damaged ZIP's text intact or not at all", async () => {
   await fc.assert(damage, { seed: 1, numRuns: 150 });
 });
 
-it("refuses a folder with no skill, or with a link in one", async () => {
+it("refuses a folder with no skill, or with a link in one", async ({ skip }) => {
   const source = { kind: "folder", path: scratch.workspace } as const;
   expect(await run(source)).toMatchObject(failure("noSkillFound"));
   scratch.write({ "SKILL.md": skill("tea") });
   mkdirSync(join(scratch.root, "elsewhere"));
   symlinkSync(join(scratch.root, "elsewhere"), join(scratch.workspace, "link"), "junction");
+  skip(!lstatSync(join(scratch.workspace, "link"), { throwIfNoEntry: false })?.isSymbolicLink(), "Wine makes no links");
   expect(await run(source)).toMatchObject(failure("importUnsafe"));
   expect(readdirSync(skills())).toEqual([]);
 });
@@ -129,7 +131,7 @@ async function serveRepository(): Promise<string> {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-it("imports a repository or one folder of it, and never waits for a password", async () => {
+it.runIf(hasProgram("git"))("imports a repository or one folder of it, and never waits for a password", async () => {
   scratch.write({ "skills/my tea/SKILL.md": skill("tea"), "skills/jam/SKILL.md": skill("jam") });
   const origin = await serveRepository();
   const from = (path: string) => run({ kind: "git", url: origin + path }, true);

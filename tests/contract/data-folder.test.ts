@@ -1,5 +1,4 @@
 import {
-  cpSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -9,6 +8,7 @@ import {
   truncateSync,
   writeFileSync,
 } from "node:fs";
+import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { execa } from "execa";
@@ -138,7 +138,7 @@ it("takes a team's sessions along", async () => {
   await window.close();
   // The closed window's connection lasts as long as this process, so the move starts from a copy.
   const [copy, moved] = ["copy", "moved"].map((name) => join(scratch.root, name));
-  cpSync(scratch.dataFolder, copy, { recursive: true });
+  await cp(scratch.dataFolder, copy, { recursive: true });
   const db = openDatabase(copy);
   await copyAndSwitch(db, copy, moved).finally(() => db.close());
   rmSync(join(scratch.dataFolder, "children"), { recursive: true });

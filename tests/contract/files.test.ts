@@ -1,10 +1,11 @@
-import { mkdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, it } from "vitest";
 import { bestMatches } from "../../runtime/files/file-finder.ts";
 import { MAX_IMAGE_BYTES, MAX_TEXT_BYTES, MAX_TEXT_LINES } from "../../runtime/protocol/files.ts";
+import { linkFolder } from "../support/links.ts";
 import { windowRig } from "../support/rig.ts";
 
 async function project(files) {
@@ -38,11 +39,11 @@ it("locates a file by its path, or by an end that only one file has", async () =
   expect(located).toEqual(["src/a.ts", "src/a.ts", "src/a.ts", "~", null, null, null]);
 });
 
-it("shows nothing outside the project, by a path or by a link", async () => {
+it("shows nothing outside the project, by a path or by a link", async ({ skip }) => {
   const { window, at } = await project({});
   mkdirSync(at("../beside"));
   writeFileSync(at("../beside/notes.txt"), "private");
-  symlinkSync(at("../beside"), at("link"), "junction");
+  linkFolder(at("../beside"), at("link"), skip);
   for (const path of ["../beside/notes.txt", at("../beside/notes.txt"), "link/notes.txt"]) {
     expect(await window.locateFile({ path })).toBeNull();
     expect(await window.previewFile({ path })).toMatchObject({ kind: "outside" });

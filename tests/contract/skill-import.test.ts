@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -9,6 +9,7 @@ import iconv from "iconv-lite";
 import { beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import type { SkillSource } from "../../runtime/protocol/resources.ts";
 import { importSkills, removeSkill } from "../../runtime/resources/import-skills.ts";
+import { linkFolder } from "../support/links.ts";
 import { makeScratch, type Scratch } from "../support/scratch.ts";
 import { hasProgram } from "../support/shell.ts";
 
@@ -104,8 +105,7 @@ it("refuses a folder with no skill, or with a link in one", async ({ skip }) => 
   expect(await run(source)).toMatchObject(failure("noSkillFound"));
   scratch.write({ "SKILL.md": skill("tea") });
   mkdirSync(join(scratch.root, "elsewhere"));
-  symlinkSync(join(scratch.root, "elsewhere"), join(scratch.workspace, "link"), "junction");
-  skip(!lstatSync(join(scratch.workspace, "link"), { throwIfNoEntry: false })?.isSymbolicLink(), "Wine makes no links");
+  linkFolder(join(scratch.root, "elsewhere"), join(scratch.workspace, "link"), skip);
   expect(await run(source)).toMatchObject(failure("importUnsafe"));
   expect(readdirSync(skills())).toEqual([]);
 });

@@ -19,6 +19,9 @@ import {
 import "../../src/i18n/index.ts";
 import { diffLines } from "../../src/ui/diff-lines.ts";
 
+// Whatever this computer speaks.
+await i18next.changeLanguage("en");
+
 describe("figures", () => {
   test("a missing figure is told from zero", () => {
     for (const write of [formatCount, formatSpeed, formatPercent, formatCost, formatLatency]) {

@@ -1,4 +1,5 @@
 import { printTable, type Target } from "./report.ts";
+import { sum } from "./sampling.ts";
 import { AGENTS, type AgentName, type Attempt, attempt, BOUNDS, TRANSCRIPTS } from "./tasks/attempt.ts";
 import { TASKS } from "./tasks/list.ts";
 import { WEIGHTS } from "./tasks/server.ts";
@@ -8,7 +9,7 @@ const WANTED = (process.env.BENCH_TASKS ?? "").split(",");
 
 function costOf(attempts: readonly Attempt[]): Record<string, number> {
   const total = (key: "requests" | "sent" | "uncached" | "first" | "output"): number =>
-    attempts.reduce((sum, one) => sum + one[key], 0);
+    sum(attempts.map((one) => one[key]));
   return {
     requests: total("requests"),
     "prompt tokens": total("sent"),

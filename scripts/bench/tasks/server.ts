@@ -4,6 +4,7 @@ import { serveModelfile } from "../../../tests/support/live/ollama-process.ts";
 import type { Chat } from "../../../tests/support/live/recorder.ts";
 import type { ServerProcess } from "../../../tests/support/live/server-process.ts";
 import { modelGguf } from "../../../tests/support/live/weights.ts";
+import { sum } from "../sampling.ts";
 import { MODEL } from "../stage.ts";
 
 export const WEIGHTS = {
@@ -41,7 +42,6 @@ export async function startModel(): Promise<ServerProcess> {
 /** The server's own counts. Only its debug log says how much of a prompt was cached. */
 export function tokensOf(log: string, chats: readonly Chat[]): Tokens {
   const figures = (text: string, pattern: RegExp): number[] => [...text.matchAll(pattern)].map(([, n]) => Number(n));
-  const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
   const prompts = figures(log, /loading cache slot.* prompt=(\d+)/g);
   return {
     sent: sum(prompts),
